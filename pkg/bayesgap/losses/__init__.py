@@ -1,0 +1,6 @@
+"""Margin losses, and their calibration: H, ψ, s and c."""
+
+from bayesgap.losses.catalogue import BUILT_IN, get_loss
+from bayesgap.losses.loss import Loss, sign
+
+__all__ = ["BUILT_IN", "Loss", "get_loss", "sign"]
