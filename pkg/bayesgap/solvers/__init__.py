@@ -1,0 +1,1 @@
+"""Arrays in; weights and a certificate out. One method a module."""

@@ -1,0 +1,127 @@
+"""What every family shares: labels, weights, ties, and the report of its certificate."""
+
+import warnings
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
+from sklearn.utils import Tags
+
+from bayesgap._types import Array
+from bayesgap.classifiers.checks import check_features, check_labels, check_weights
+from bayesgap.losses import Loss, sign
+from bayesgap.solvers.certificate import Solution, tolerance
+
+
+class Family(ClassifierMixin, BaseEstimator, ABC):
+    """A class of functions, with the minimiser of an empirical risk over it.
+
+    A subclass writes `_fit` and `_scores`, which see only checked arrays and labels ±1, and
+    describes its class through the other methods, none of which needs a fit.
+
+    Attributes
+    ----------
+    classes_ : the labels, sorted. Scores of 0 and above predict the last.
+    objective_ : the value minimised, at the function returned.
+    gap_ : a proven bound on `objective_` less the optimum.
+    certified_ : whether `gap_` is at most 1e-8 of `objective_`, or 1e-12. If not, `fit` warns.
+    n_iter_ : the solver's count of its work.
+    """
+
+    #: Whether the fit minimises the empirical risk over a fixed class, with no penalty.
+    empirical_minimiser: ClassVar[bool] = True
+    n_features_in_: int
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Minimise the weighted mean loss. A weight of k counts as k copies of its row."""
+        self.__dict__.pop("objective_", None)  # a refit that fails leaves no half-fitted model
+        self.check_settings()
+        X = check_features(self, X, reset=True)
+        self.classes_, signs = check_labels(y, len(X))
+        solution = self._fit(X, signs, check_weights(sample_weight, len(X)))
+        self.objective_ = float(solution.objective)
+        self.gap_ = float(solution.gap)
+        self.n_iter_ = int(solution.iterations)
+        self.certified_ = solution.certified
+        if not self.certified_:
+            warnings.warn(
+                f"{type(self).__name__} is not certified: its objective {self.objective_:.9g} may "
+                f"be up to {self.gap_:.3g} above the optimum, and the tolerance is "
+                f"{tolerance(self.objective_):.3g}. {self._advice()}".rstrip(),
+                ConvergenceWarning,
+                stacklevel=2,
+            )
+        return self
+
+    def decision_function(self, X: Any) -> Array:
+        """The score f(x) of each row."""
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        return self._scores(check_features(self, X, reset=False))
+
+    def predict(self, X: Any) -> Array:
+        """The label of each row. A score of exactly 0 predicts the greater label."""
+        positive = sign(self.decision_function(X)) > 0
+        return self.classes_[np.where(positive, -1, 0)]
+
+    @abstractmethod
+    def _fit(self, X: Array, y: Array, weights: Array) -> Solution:
+        """Solve, and store the fitted function.
+
+        X is finite, C-contiguous float64 and belongs to the caller; y is ±1. The weights are as
+        given: not normalised, and some may be 0. Call `check_size` before allocating.
+        """
+
+    @abstractmethod
+    def _scores(self, X: Array) -> Array:
+        """The fitted function on checked rows."""
+
+    def _advice(self) -> str:
+        """What a user might do about a fit that is not certified."""
+        return ""
+
+    @abstractmethod
+    def check_settings(self) -> None:
+        """Raise InputError if an argument of the constructor is wrong."""
+
+    @abstractmethod
+    def check_size(self, rows: int, dimension: int) -> None:
+        """Raise InputError if a fit on that many distinct rows is past the family's limits."""
+
+    @property
+    def surrogate(self) -> Loss | None:
+        """The loss minimised, or None for the 0–1 loss."""
+        return None
+
+    @abstractmethod
+    def score_bound(self, feature_bound: float) -> float:
+        """sup |f(x)| over the class and ‖x‖₂ ≤ feature_bound."""
+
+    @abstractmethod
+    def rademacher_supremum(self, X: Array, v: Array) -> float:
+        """sup |Σ vᵢ f(xᵢ)| over the class, or NaN if it cannot be computed exactly.
+
+        For a 0–1 family, f ranges over its rules with values ±1.
+        """
+
+    def vc_dimension(self, dimension: int) -> int | None:
+        """That of the 0–1 class, or of a vote's base class; None if there is neither."""
+        return None
+
+    def holds_polynomials(self, degree: int, dimension: int) -> bool:
+        """Whether this is a 0–1 class that holds the sign of every polynomial of that degree."""
+        return False
+
+    def affine_rule(self) -> tuple[Array, float] | None:
+        """The fitted (w, b), if the score is w·x + b."""
+        return None
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "objective_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
