@@ -1,0 +1,7 @@
+"""Excess risks and approximation error, each with its error."""
+
+from bayesgap.risk.approximation import Approximation, approximation_error
+from bayesgap.risk.excess import excess_risk, excess_risks
+from bayesgap.risk.scoring import scores
+
+__all__ = ["Approximation", "approximation_error", "excess_risk", "excess_risks", "scores"]

@@ -1,0 +1,83 @@
+"""Distributions that get harder with n, on which the rate n^(−1/(2s)) is attained."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from scipy.special import expit
+
+from bayesgap._types import Array, Estimate
+from bayesgap.distributions.arguments import MAX_COUNT, MAX_DIMENSION, number, whole
+from bayesgap.distributions.atoms import Finite
+from bayesgap.distributions.base import CubeImage
+from bayesgap.distributions.values import Nodes
+from bayesgap.errors import InputError
+
+
+class WorstCase(Finite):
+    """X is uniform on m orthonormal atoms, and η is (1 + t)/2 and (1 − t)/2 on alternate ones.
+
+    m is `atoms`, by default the even number nearest √n. With t = strength · √(m/n), a sample of
+    size n only just tells an atom's sign. A `margin` fixes t instead, and then the problem is no
+    longer a worst case.
+    """
+
+    bayes_degree = 1
+    feature_bound = 1.0
+
+    def __init__(
+        self, n: int, atoms: int | None = None, strength: float = 0.75, margin: float | None = None
+    ) -> None:
+        n = whole("n", n, 1, MAX_COUNT)
+        if atoms is None:
+            default = max(2, 2 * round(math.sqrt(n) / 2))
+            m = whole("atoms (by default √n)", default, 2, MAX_DIMENSION)
+        else:
+            m = whole("atoms", atoms, 2, MAX_DIMENSION)
+        if m % 2:
+            raise InputError(f"atoms must be even, so that half have each sign, not {m}.")
+        t = number("strength", strength, 0, np.inf, "()") * math.sqrt(m / n)
+        if margin is None and t > 1:
+            raise InputError(
+                f"strength · √(atoms/n) is {t:.3g} at n = {n}, which puts eta outside [0, 1]. "
+                "Raise n, or lower strength or atoms."
+            )
+        self.margin = t if margin is None else number("margin", margin, 0, 1, "(]")
+        self.worst_case = margin is None
+        self.dimension = m
+
+    @cached_property
+    def support(self) -> Nodes:  # type: ignore[override]
+        m = self.dimension
+        eta = (1 + self.margin * np.resize([1.0, -1.0], m)) / 2
+        return Nodes(np.eye(m), eta, np.full(m, 1 / m), sets=1)
+
+
+class WorstCaseCube(CubeImage):
+    """X is uniform on {±1}^d, and η = σ(β·x) with every β_j = norm/d: the worst case for stumps.
+
+    d is `dimension`, by default √n. With a fixed dimension the problem is no longer a worst case.
+    """
+
+    bayes_degree = 1
+
+    def __init__(self, n: int, dimension: int | None = None, norm: float = 1.5) -> None:
+        n = whole("n", n, 1, MAX_COUNT)
+        d = round(math.sqrt(n)) if dimension is None else dimension
+        self.dimension = whole("dimension (by default √n)", d, 1, 1024)
+        self.norm = number("norm", norm, 0, np.inf, "()")
+        self.feature_bound = math.sqrt(self.dimension)
+        self.worst_case = dimension is None
+
+    def _place(self, U: Array) -> Array:
+        return np.copysign(1.0, U - 0.5)
+
+    def _eta(self, X: Array) -> Array:
+        return expit(self.norm * X.mean(axis=1))
+
+    def _mean_over_noise(self, g: Callable[[Array], Array]) -> Estimate:
+        d = self.dimension
+        binomial = np.array([math.comb(d, k) / 2**d for k in range(d + 1)])
+        log_odds = self.norm * (2 * np.arange(d + 1) - d) / d
+        return Estimate(float(binomial @ g(expit(-np.abs(log_odds)))))

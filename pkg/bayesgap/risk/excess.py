@@ -1,0 +1,85 @@
+"""Excess risks from η, with no test labels.
+
+    L(f) − L* = E[ |2η(X) − 1| · 1{sign f(X) ≠ Bayes(X)} ]
+    A(f) − A* = E[ h_η(X)(f(X)) − H(η(X)) ]
+
+Neither integrand is ever negative, and both are small where f is nearly right.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from bayesgap._types import Array, Estimate
+from bayesgap.distributions import Distribution, Nodes
+from bayesgap.errors import InputError
+from bayesgap.losses import Loss, get_loss, sign
+from bayesgap.risk.scoring import affine_rule, scores
+
+
+def excess_risk(
+    model: Any,
+    truth: Distribution,
+    loss: str | Callable | Loss | None = None,
+    *,
+    nodes: int = 2**14,
+    seed: int | np.random.SeedSequence | np.random.Generator = 0,
+) -> Estimate:
+    """L − L* of a fitted classifier under `truth`, or A − A* if a loss is given.
+
+    The result has a `value` and an `error`. It is an exact sum on a finite distribution, and a
+    closed form or quadrature where one applies. Otherwise it is a mean over `nodes` points drawn
+    with `seed`, and the error is its standard error.
+    """
+    if not isinstance(truth, Distribution):
+        raise InputError(
+            f"truth must be a Distribution, such as Gaussian(), not {type(truth).__name__}."
+        )
+    loss = None if loss is None else get_loss(loss)
+    excess, surrogate_excess = excess_risks(model, truth, loss, lambda: truth.nodes(nodes, seed))
+    return excess if surrogate_excess is None else surrogate_excess
+
+
+def excess_risks(
+    model: Any, truth: Distribution, loss: Loss | None, nodes: Callable[[], Nodes]
+) -> tuple[Estimate, Estimate | None]:
+    """L − L*, and A − A* if there is a loss. `nodes` is called only if no closed form applies."""
+    seen = getattr(model, "n_features_in_", truth.dimension)
+    if seen != truth.dimension:
+        raise InputError(
+            f"the model was fitted on {seen} features, but the distribution has {truth.dimension}."
+        )
+    rule = affine_rule(model, truth) if truth.support is None else None
+    if rule is not None and (known := affine_excess_risks(*rule, truth, loss)) is not None:
+        return known
+    points = nodes()
+    return excess_risks_on(points, scores(model, points.X, scaled=loss is not None), loss)
+
+
+def affine_excess_risks(
+    w: Array, b: float, truth: Distribution, loss: Loss | None
+) -> tuple[Estimate, Estimate | None] | None:
+    """Both excess risks of the score w·x + b, if the distribution knows them without nodes."""
+    if not (np.isfinite(w).all() and np.isfinite(b)):
+        raise InputError("the model's coefficients contain NaN or infinity.")
+    excess = truth.affine_excess_risk(w, b)
+    if excess is None:
+        return None
+    if loss is None:
+        return excess, None
+    risk = truth.affine_surrogate_risk(w, b, loss)
+    if risk is None:
+        return None
+    least = truth.minimal_risk(loss)
+    return excess, Estimate(max(risk.value - least.value, 0.0), risk.error + least.error)
+
+
+def excess_risks_on(nodes: Nodes, f: Array, loss: Loss | None) -> tuple[Estimate, Estimate | None]:
+    """Both excess risks of the scores f at the nodes."""
+    excess = nodes.mean(np.maximum(sign(f) * (1 - 2 * nodes.eta), 0.0))
+    if loss is None:
+        return excess, None
+    # Only rounding can make this negative.
+    regret = loss.conditional_risk(nodes.eta, f) - nodes.minimal_risks(loss)
+    return excess, nodes.mean(np.maximum(regret, 0.0))
