@@ -1,0 +1,1 @@
+"""Bounds and predicted rates, as plain functions."""

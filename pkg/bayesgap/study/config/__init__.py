@@ -1,0 +1,1 @@
+"""From a YAML file to the validated cells of a study."""

@@ -1,0 +1,172 @@
+"""From a `distribution` or `classifiers` entry to a recipe that is known to build."""
+
+import inspect
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from bayesgap.distributions import check_distribution
+from bayesgap.errors import InputError, unknown
+from bayesgap.study import plugins
+from bayesgap.study.fingerprints import (
+    PACKAGE,
+    file_digest,
+    files_fingerprint,
+    module_fingerprint,
+    sources,
+)
+from bayesgap.study.recipes import (
+    ClassifierRecipe,
+    DistributionRecipe,
+    distribution_class,
+    family_class,
+)
+from bayesgap.study.seeds import digest
+
+ESTIMATOR_KEYS = ("name", "estimator", "params", "loss")
+
+
+def distribution_recipe(entry: dict[str, Any], n: int, folder: Path) -> DistributionRecipe:
+    """The recipe for the distribution of samples of size n."""
+    settings = _distribution_settings(entry, n, folder)
+    code, files = _users_code(settings, folder)
+    identity = json.loads(json.dumps(settings))
+    for level in _levels(identity):
+        code.append(module_fingerprint(distribution_class(level["kind"], folder).__module__))
+        if "path" in level:
+            path = folder / Path(str(level["path"])).expanduser()
+            if not path.is_file():
+                raise InputError(f"path: there is no file {path}. Paths start from the config.")
+            level["path"] = files[path] = file_digest(path)
+    return DistributionRecipe(
+        _json(settings), folder, digest(identity), digest(code), tuple(sorted(files.items()))
+    )
+
+
+def check_users_distribution(recipe: DistributionRecipe) -> None:
+    """Run the conformance check on a distribution that holds the user's code."""
+    if any(plugins.is_reference(level["kind"]) for level in _levels(recipe.settings)):
+        check_distribution(recipe.build())
+
+
+def classifier_recipe(entry: dict[str, Any], folder: Path) -> ClassifierRecipe:
+    """The recipe for a family or for a user's estimator."""
+    if ("family" in entry) == ("estimator" in entry):
+        raise InputError("give either `family` or `estimator` (module:Name).")
+    if "estimator" in entry:
+        return _estimator_recipe(entry, folder)
+    made = family_class(entry["family"])
+    settings = {"family": entry["family"], **_arguments(made, entry, ("family", "name"))}
+    code, files = _users_code(settings, folder)
+    code.append(module_fingerprint(made.__module__))
+    recipe = ClassifierRecipe(
+        _json(settings), folder, digest(settings), digest(code), tuple(sorted(files.items()))
+    )
+    recipe.build().check_settings()
+    return recipe
+
+
+def _estimator_recipe(entry: dict[str, Any], folder: Path) -> ClassifierRecipe:
+    for key in entry:
+        if key not in ESTIMATOR_KEYS:
+            raise unknown("key", key, ESTIMATOR_KEYS)
+    settings = {"estimator": entry["estimator"], "params": entry.get("params") or {}}
+    if not isinstance(settings["params"], dict):
+        raise InputError("params should be a mapping, as in {C: 1.0}.")
+    if not isinstance(entry.get("loss") or "", str):
+        raise InputError("loss should be a name, a formula in z, or module:function.")
+    plugins.load(str(entry["estimator"]), folder)
+    code, files = _users_code([settings, entry.get("loss")], folder)
+    recipe = ClassifierRecipe(
+        _json(settings),
+        folder,
+        digest(settings),
+        digest(code),
+        tuple(sorted(files.items())),
+        foreign=True,
+        loss_entry=entry.get("loss"),
+    )
+    recipe.loss()
+    estimator = recipe.build()
+    methods = ("decision_function", "predict_proba", "predict")
+    if not hasattr(estimator, "fit") or not any(hasattr(estimator, name) for name in methods):
+        raise InputError(f"{entry['estimator']} needs `fit`, and one of {', '.join(methods)}.")
+    return recipe
+
+
+def _distribution_settings(entry: dict[str, Any], n: int, folder: Path) -> dict[str, Any]:
+    made = distribution_class(entry.get("kind"), folder)
+    if "n" in inspect.signature(made).parameters:
+        entry = {"n": n, **entry}
+    settings = {"kind": entry["kind"], **_arguments(made, entry, ("kind",))}
+    if isinstance(settings.get("base"), dict):
+        settings["base"] = _distribution_settings(settings["base"], n, folder)
+    return settings
+
+
+def _arguments(made: type, entry: dict[str, Any], own: tuple[str, ...]) -> dict[str, Any]:
+    """The entry's arguments to `made`, in one spelling.
+
+    Defaults are left out, so that writing one out, or a release adding one, changes no seed.
+    """
+    everything = inspect.signature(made).parameters.values()
+    named = {p.name: p for p in everything if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)}
+    takes_any = any(p.kind == p.VAR_KEYWORD for p in everything)
+    given = {key: _plain(value) for key, value in entry.items() if key not in own}
+    for key in given:
+        if key not in named and not takes_any:
+            raise unknown("key", key, [*named, *own])
+    for key, parameter in named.items():
+        if key not in given and parameter.default is parameter.empty:
+            raise InputError(f"the key {key!r} is required.")
+    defaults = {key: _plain(p.default) for key, p in named.items() if p.default is not p.empty}
+    return {k: v for k, v in given.items() if k not in defaults or repr(v) != repr(defaults[k])}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 2**53
+    return int(value) if is_whole else value
+
+
+def _levels(settings: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield settings
+    if isinstance(settings.get("base"), dict):
+        yield from _levels(settings["base"])
+
+
+def _references(value: Any) -> Iterator[str]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _references(item)
+    elif isinstance(value, dict):
+        for key, inner in sorted(value.items()):
+            if key in ("estimator", "kind", "loss", "dictionary") or not isinstance(inner, str):
+                yield from _references(inner)
+    elif plugins.is_reference(value):
+        yield value
+
+
+def _users_code(settings: Any, folder: Path) -> tuple[list[str], dict[Path, str]]:
+    """Fingerprints of the plug-ins that `settings` names, and those of their files in `folder`."""
+    code, files = [], {}
+    for reference in _references(settings):
+        plugins.load(reference, folder)
+        module = reference.partition(":")[0]
+        top = sys.modules[module.partition(".")[0]]
+        home = Path(getattr(top, "__file__", None) or folder / "_")
+        if "site-packages" in home.parts and hasattr(top, "__version__"):
+            code.append(f"{reference} {top.__version__}")
+            continue
+        root = home.parents[1] if home.name == "__init__.py" else home.parent
+        found = sources(module, (folder, root, PACKAGE.parent))
+        code.append(files_fingerprint(found))
+        files.update({p: file_digest(p) for p in found if not p.is_relative_to(PACKAGE)})
+    return code, files
+
+
+def _json(settings: dict[str, Any]) -> str:
+    return json.dumps(settings, sort_keys=True)

@@ -1,0 +1,1 @@
+"""The stages. Each computes the working files that are missing, and reuses the rest."""

@@ -1,0 +1,1 @@
+"""From replicates to the tables of a study."""
