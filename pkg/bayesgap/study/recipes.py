@@ -52,6 +52,11 @@ class ClassifierRecipe(Recipe):
     loss_entry: str | None = None
     """The loss that a user's estimator scales its scores for."""
 
+    @property
+    def family(self) -> str:
+        """The family's name, or a user's `module:Name`."""
+        return self.settings["estimator" if self.foreign else "family"]
+
     def build(self) -> Any:
         """A new, unfitted estimator."""
         if self.foreign:

@@ -37,6 +37,8 @@ class Population:
     """L − L* of the class's best f."""
     loss_range: LossRange | NotApplicable = _NO_SURROGATE
     comparison: Comparison | NotApplicable = _NO_SURROGATE
+    empirical_minimiser: bool = False
+    """Whether the fit minimises the empirical risk over a class that is fixed beforehand."""
 
 
 def generate(cells: Sequence[Cell], job: Job) -> dict[str, Population]:
@@ -72,6 +74,7 @@ def _population(cell: Cell) -> Population:
         facts = replace(facts, loss_range=loss_range(loss, family.score_bound(truth.feature_bound)))
     if not family.empirical_minimiser:
         return facts
+    facts = replace(facts, empirical_minimiser=True)
     seed = seed_for(cell.samples.study_seed, source.identity, "approximation")
     try:
         best = approximation_error(family, truth, seed=seed)

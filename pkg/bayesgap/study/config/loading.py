@@ -1,0 +1,68 @@
+"""From config files to a plan. Whatever is wrong with a config is found here, before any job."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from bayesgap.errors import InputError, unknown
+from bayesgap.study.claims import all_claims
+from bayesgap.study.config.design import at_key, cells_of
+from bayesgap.study.config.model import StudyConfig, validated
+from bayesgap.study.config.text import read_yaml
+from bayesgap.study.fingerprints import folder_fingerprint, module_fingerprint
+from bayesgap.study.plan import Plan, Request
+from bayesgap.study.seeds import digest
+
+DEFAULT_PLACES = ("config.yaml", "config/config.yaml")
+
+
+def default_config(*folders: Path) -> Path:
+    """The config to use when none is named."""
+    for path in (folder / place for folder in folders for place in DEFAULT_PLACES):
+        if path.is_file():
+            return path
+    raise InputError(
+        f"there is no {' or '.join(DEFAULT_PLACES)} here. Name a config with --configfile, or "
+        "start a study with `bayesgap init DIR`."
+    )
+
+
+def load_plan(files: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Plan:
+    """The plan for config files, whose top-level keys replace those of the files before."""
+    given: dict[str, Any] = {}
+    folder = files[0].absolute().parent
+    for path in files:
+        given |= (content := read_yaml(path))
+        if "experiments" in content:
+            folder = path.absolute().parent
+    try:
+        return plan_of(given | dict(overrides or {}), folder)
+    except InputError as error:
+        raise InputError(f"{', '.join(map(str, files))}: {error}") from None
+
+
+def plan_of(given: Mapping[str, Any], folder: Path) -> Plan:
+    """The plan for a config whose plug-ins and data are found from `folder`."""
+    config = validated(StudyConfig, given)
+    requests = sorted(_requests(config), key=lambda request: request.claim)
+    layers = [folder_fingerprint(name) for name in ("study", "theory", "losses")]
+    code = digest(layers, folder_fingerprint("risk", ("pandas", "pyarrow")))
+    return Plan(config, cells_of(config, folder), tuple(requests), code)
+
+
+def _requests(config: StudyConfig) -> Iterator[Request]:
+    seen = set()
+    for index, entry in enumerate(config.claims):
+        with at_key(f"claims[{index}]"):
+            settings = dict(entry)
+            name = str(settings.pop("name", ""))
+            if name not in all_claims():
+                raise unknown("claim", name, all_claims())
+            if (simulation := all_claims()[name].simulation) is None:
+                raise InputError(f"{name} is judged on every experiment it bears on. Leave it out.")
+            if name in seen:
+                raise InputError(f"{name} is listed twice. Keep one.")
+            seen.add(name)
+            resolved = validated(simulation.settings, settings).model_dump(mode="json")
+            code = module_fingerprint(simulation.run.__module__)
+        yield Request(name, resolved, digest(config.seed, simulation.name, resolved, code))

@@ -1,0 +1,166 @@
+"""What a study has measured, in the form that tables and claims read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import isnan, nan
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesgap._types import Array
+from bayesgap.study.cells import Cell, Experiment
+from bayesgap.study.stages.evaluate import Measurement
+from bayesgap.study.stages.generate import Population
+from bayesgap.study.statistics import Mean, Slope, mean_of, slope_of
+from bayesgap.theory.surrogate import (
+    Comparison,
+    NotApplicable,
+    approximation_term,
+    deviation_bound,
+    estimation_term,
+)
+
+COLUMNS = tuple(name for name in Measurement.__dataclass_fields__ if name != "boundary")
+
+
+def columns_of(records: Sequence[Measurement]) -> dict[str, Array]:
+    """Measurements as one array for each field."""
+    kinds = {"failure": object, "warnings": object, "uncertified": bool}
+    return {c: np.array([getattr(r, c) for r in records], kinds.get(c, float)) for c in COLUMNS}
+
+
+@dataclass(frozen=True)
+class ExcessRiskBound:
+    """The right side of (35) with the sharp c, and the factor by which the stated c raises it."""
+
+    estimation: float
+    approximation: float
+    error: float
+    stated_over_sharp: float
+
+    @property
+    def sharp(self) -> float:
+        return self.estimation + self.approximation
+
+    @property
+    def stated(self) -> float:
+        """With the notes' c; for a loss that they give none for, with the sharp one."""
+        return self.stated_over_sharp * self.sharp
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """One cell's measurements."""
+
+    cell: Cell
+    population: Population
+    columns: Mapping[str, Array]
+    """Each field of `Measurement`, for every replicate, failed or not."""
+    boundary: tuple[Array, ...] = ()
+
+    @property
+    def n(self) -> int:
+        return self.cell.n
+
+    @cached_property
+    def succeeded(self) -> Array:
+        return self.columns["failure"] == ""
+
+    @property
+    def failures(self) -> int:
+        return int((~self.succeeded).sum())
+
+    def values(self, quantity: str) -> Array:
+        """The quantity in each replicate that did not fail."""
+        return self.columns[quantity][self.succeeded]
+
+    def mean(self, quantity: str) -> Mean:
+        return mean_of(self.values(quantity))
+
+    def theorem_9(self, delta: float) -> ExcessRiskBound | NotApplicable:
+        """(35), with the measured Rademacher average."""
+        facts, rademacher = self.population, self.mean("rademacher")
+        scores, constants = facts.loss_range, facts.comparison
+        if isinstance(scores, NotApplicable):
+            return scores
+        if isinstance(constants, NotApplicable):
+            return constants
+        if not facts.empirical_minimiser:
+            return NotApplicable("the fit is penalised, so its class is not fixed beforehand")
+        if isnan(rademacher.value) or isnan(facts.approximation.value):
+            return NotApplicable("the Rademacher average or the approximation error is not known")
+        s, c = constants.s, constants.c_sharp
+
+        def terms(average: float, approximation: float) -> tuple[float, float]:
+            deviation = deviation_bound(average, self.n, delta, B=scores.B, M=scores.M)
+            return estimation_term(deviation, s=s, c=c), approximation_term(approximation, s=s, c=c)
+
+        best = facts.approximation
+        central = terms(rademacher.value, best.value)
+        raised = terms(rademacher.value + rademacher.error, best.value + best.error)
+        error = float(np.hypot(*np.subtract(raised, central)))
+        return ExcessRiskBound(*central, error, (constants.c_stated or c) / c)
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One classifier in one experiment, at each n in ascending order."""
+
+    outcomes: tuple[Outcome, ...]
+    _slopes: dict[str, Slope] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.outcomes[0].cell.experiment
+
+    @property
+    def classifier(self) -> str:
+        return self.outcomes[0].cell.classifier
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.experiment.name, self.classifier
+
+    @property
+    def rate_outcomes(self) -> tuple[Outcome, ...]:
+        """Those that slopes are fitted on."""
+        return tuple(o for o in self.outcomes if o.n >= self.experiment.rate_from)
+
+    @property
+    def s(self) -> float:
+        """The exponent of (33) for its loss, or NaN."""
+        constants = self.outcomes[0].population.comparison
+        return constants.s if isinstance(constants, Comparison) else nan
+
+    @cached_property
+    def loss_name(self) -> str:
+        """As tables spell it."""
+        method = self.outcomes[0].cell.method
+        if (loss := method.loss()) is None:
+            return "" if method.foreign else "zero-one"
+        # A spreadsheet would take a formula that starts with a sign for one of its own.
+        return f"({loss.name})" if loss.name.startswith(tuple("+-=@")) else loss.name
+
+    def slope(self, quantity: str) -> Slope:
+        if quantity not in self._slopes:
+            used = self.rate_outcomes
+            self._slopes[quantity] = slope_of(
+                [o.n for o in used],
+                [o.values(quantity) for o in used],
+                [o.cell.samples.seed(0, "resampling") for o in used],
+            )
+        return self._slopes[quantity]
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Everything that a claim may look at."""
+
+    delta: float
+    series: tuple[Series, ...]
+    simulated: Mapping[str, Mapping[str, pd.DataFrame]] = field(default_factory=dict)
+    """By claim, the frames that its own simulation returned."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """By claim, the settings of that simulation."""

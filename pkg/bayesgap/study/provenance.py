@@ -1,0 +1,67 @@
+"""`provenance.json`: what made a study's tables. It holds no local path and no time."""
+
+import json
+import platform
+import subprocess
+from collections.abc import Iterable
+from importlib.metadata import distribution, version
+from pathlib import Path
+from typing import Any
+
+from bayesgap.study.fingerprints import PACKAGE, file_digest, folder_fingerprint
+from bayesgap.study.plan import Plan
+from bayesgap.study.results import FORMAT_VERSION
+from bayesgap.study.store import write_atomically
+
+LIBRARIES = (
+    *("joblib", "matplotlib", "numba", "numpy", "pandas", "pyarrow", "scikit-learn", "scipy"),
+    *("seaborn", "snakemake"),
+)
+
+
+def provenance_of(plan: Plan) -> dict[str, Any]:
+    return {
+        "format_version": FORMAT_VERSION,
+        "bayesgap": {
+            "version": version("bayesgap"),
+            **_commit(),
+            "source_digest": folder_fingerprint("."),
+        },
+        "python": platform.python_version(),
+        "machine": f"{platform.system()} {platform.machine()}",
+        "libraries": {name: version(name) for name in LIBRARIES},
+        "config": _without_folders(plan.resolved_config),
+        "inputs": [{"file": path.name, "digest": digest} for path, digest in plan.files],
+    }
+
+
+def write_provenance(provenance: dict[str, Any], tables: Iterable[Path], folder: Path) -> None:
+    """Write it with the list of the tables and their digests."""
+    listed = {**provenance, "tables": {path.name: file_digest(path) for path in sorted(tables)}}
+    text = json.dumps(listed, indent=1, ensure_ascii=False)
+    write_atomically(folder / "provenance.json", text + "\n")
+
+
+def _commit() -> dict[str, Any]:
+    """From the checkout that the package runs in, or else from how it was installed or built."""
+    if (PACKAGE.parents[1] / ".git").exists() and PACKAGE.parent.name == "pkg":
+        try:
+            return {"commit": _git("rev-parse", "HEAD"), "modified": bool(_git("status", "-s", "."))}
+        except (OSError, subprocess.CalledProcessError):
+            pass
+    built = distribution("bayesgap").read_text("extra_metadata/commit.json")
+    return json.loads(built) if built else {"commit": None, "modified": None}
+
+
+def _git(*arguments: str) -> str:
+    done = subprocess.run(["git", *arguments], cwd=PACKAGE, capture_output=True, check=True)
+    return done.stdout.decode().strip()
+
+
+def _without_folders(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_without_folders(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _without_folders(inner) for key, inner in value.items()}
+    is_local = isinstance(value, str) and (Path(value).is_absolute() or value.startswith("~"))
+    return Path(value).name if is_local else value

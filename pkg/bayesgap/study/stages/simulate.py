@@ -1,0 +1,21 @@
+"""The claims' own simulations, which belong to the `evaluate` stage."""
+
+from typing import Any
+
+from bayesgap.study import store
+from bayesgap.study.claims import all_claims
+from bayesgap.study.claims.claim import Context, Tables
+from bayesgap.study.plan import Request
+from bayesgap.study.stages.blocks import Job
+
+
+def simulate(request: Request, study_seed: int, job: Job) -> tuple[Any, Tables]:
+    """The simulation's settings, and its frames: from the working file if there is one."""
+    simulation = all_claims()[request.claim].simulation
+    assert simulation is not None
+    settings = simulation.settings.model_validate(request.settings)
+    path = job.store.path("simulate", request.key)
+    if (frames := store.load(path)) is None:
+        frames = dict(simulation.run(settings, Context(study_seed, simulation.name, job.threads)))
+        store.save(path, frames)
+    return settings, frames

@@ -1,0 +1,104 @@
+"""Means over replicates, and slopes through them, each with its Monte Carlo error."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, inf, nan, sqrt
+
+import numpy as np
+from scipy.special import stdtrit
+
+from bayesgap._types import Array
+
+RESAMPLES = 2000
+MAX_BATCHES = 500
+ROUNDING = 1e-12
+"""An excess this small is within the error of the arithmetic."""
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A mean, its standard error, and its 95% interval from Student's t."""
+
+    value: float = nan
+    error: float = nan
+    low: float = nan
+    high: float = nan
+
+    @property
+    def resolved(self) -> bool:
+        """Whether it stands far enough above 0 for its logarithm to mean something."""
+        return max(3 * self.error, ROUNDING) < self.value < inf
+
+
+@np.errstate(invalid="ignore", over="ignore")
+def mean_of(values: Array) -> Mean:
+    """The mean of independent replicates."""
+    if len(values) < 2:
+        return Mean(float(values[0])) if len(values) else Mean()
+    value = float(values.mean())
+    error = float(values.std(ddof=1)) / sqrt(len(values)) if np.ptp(values) != 0 else 0.0
+    reach = error * float(stdtrit(len(values) - 1, 0.975))
+    return Mean(value, error, value - reach, value + reach)
+
+
+@np.errstate(invalid="ignore", over="ignore")
+def too_skewed(values: Array) -> bool:
+    """Whether the t interval covers too rarely: fewer than 28 + 25 skewness² replicates."""
+    if len(values) < 2 or not np.ptp(values) > ROUNDING:
+        return False
+    skewness = float(np.mean(((values - values.mean()) / values.std()) ** 3))
+    return not len(values) >= 28 + 25 * skewness**2
+
+
+def replicates_needed(mean: Mean, replicates: int, target: float) -> float:
+    """How many bring the relative standard error down to `target`; NaN if that cannot be told."""
+    if not (ROUNDING < mean.value < inf and mean.error < inf):
+        return nan
+    return max(2, ceil(replicates * (mean.error / mean.value / target) ** 2))
+
+
+@dataclass(frozen=True)
+class Slope:
+    """The slope of log mean against log n, with its 95% interval, or the reason there is none."""
+
+    value: float = nan
+    error: float = nan
+    low: float = nan
+    high: float = nan
+    unresolved: str = ""
+
+
+def log_log_slope(sizes: Sequence[float], means: Array) -> Array:
+    """The least-squares slope through `means`, whose first axis runs over the sizes."""
+    x = np.log(sizes) - np.log(sizes).mean()
+    return x @ np.log(np.maximum(means, 1e-300)) / (x @ x)
+
+
+def slope_of(
+    sizes: Sequence[int], replicates: Sequence[Array], seeds: Sequence[np.random.SeedSequence]
+) -> Slope:
+    """The slope through the mean at each size, with a percentile interval from resampling.
+
+    One mean lost in noise leaves the whole slope unresolved: leaving it out would bias the rest.
+    """
+    if len(sizes) < 2:
+        return Slope(unresolved="a slope needs at least two sample sizes")
+    means = [mean_of(values) for values in replicates]
+    for n, mean in zip(sizes, means, strict=True):
+        if not mean.resolved:
+            return Slope(unresolved=f"the mean at n = {n:,} is not 3 standard errors above 0")
+    resampled = [_resampled_means(v, seed) for v, seed in zip(replicates, seeds, strict=True)]
+    draws = log_log_slope(sizes, np.array(resampled))
+    low, below, above, high = np.quantile(draws, [0.025, 0.1587, 0.8413, 0.975])
+    value = float(log_log_slope(sizes, np.array([mean.value for mean in means])))
+    # Half the central 68%, since a rare resample of all zeros would swamp a standard deviation.
+    return Slope(value, float(above - below) / 2, float(low), float(high))
+
+
+def _resampled_means(values: Array, seed: np.random.SeedSequence) -> Array:
+    """Past `MAX_BATCHES` replicates, batches of them are resampled, which is as valid."""
+    count = min(len(values), MAX_BATCHES)
+    batch = np.arange(len(values)) % count
+    picks = np.random.default_rng(seed).integers(count, size=(RESAMPLES, count), dtype=np.int16)
+    sums = np.bincount(batch, values)[picks].sum(axis=1)
+    return sums / (np.bincount(batch)[picks].sum(axis=1) if len(values) > count else count)

@@ -1,0 +1,5 @@
+import os
+
+from bayesgap.study.stages.isolation import ONE_THREAD
+
+os.environ.update(ONE_THREAD)
