@@ -3,7 +3,12 @@
 from collections.abc import Mapping
 
 from bayesgap.classifiers.base import Family
+from bayesgap.classifiers.dictionary import DictionaryERM
+from bayesgap.classifiers.halfspace import HalfspaceERM
 
-FAMILIES: Mapping[str, type[Family]] = {}
+FAMILIES: Mapping[str, type[Family]] = {
+    "halfspace": HalfspaceERM,
+    "dictionary": DictionaryERM,
+}
 
-__all__ = ["FAMILIES", "Family"]
+__all__ = ["FAMILIES", "DictionaryERM", "Family", "HalfspaceERM"]

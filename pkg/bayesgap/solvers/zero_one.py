@@ -1,0 +1,229 @@
+"""Weighted 0–1 ERM over half-spaces: find the best labelling, then a rule that gives it.
+
+Equal rows are merged, leaving each point a net weight v (that of label +1 less that of −1). The
+error is then a constant less ½ Σ v·sign(w·x + b). The labelling that maximises this sum comes from
+one sort on a line, from `boxes` and `enumeration` while the rows have low rank, and otherwise from
+`covering`. The error reported is always that of the (w, b) returned, counted afresh.
+
+Points that lie on a common plane to within rounding error are taken to lie on it: the gap is over
+all the rules whose predictions do not hang on the data's last few bits.
+"""
+
+import numpy as np
+
+from bayesgap._types import Array
+from bayesgap.errors import InputError
+from bayesgap.losses import sign
+from bayesgap.solvers.boxes import search_boxes
+from bayesgap.solvers.certificate import Solution
+from bayesgap.solvers.covering import cover_conflicts
+from bayesgap.solvers.enumeration import GRAIN, TOTAL, WORST, enumerate_cells, enumeration_cost
+from bayesgap.solvers.margin import whole_null_space, widest_margin
+from bayesgap.solvers.rows import merge_rows
+
+MAX_RANK = 5  # always enumerated: four features and an intercept
+MAX_ROWS = {3: 1_000_000, 4: 20_000, 5: 2_500}  # by rank
+_CHEAP = 3e7  # an enumeration of this cost is done at any rank
+_PLAIN = 2e3  # and one of this cost without branch and bound
+_EPS = 2.0**-52
+
+
+def _enumerates(rows: int, rank: int) -> bool:
+    """Whether that many distinct rows are solved by enumeration, and so always exactly."""
+    return rank <= MAX_RANK or enumeration_cost(rows, rank) <= _CHEAP
+
+
+def check_enumeration(rows: int, rank: int) -> None:
+    """Refuse an enumeration that could run for hours."""
+    if rows > MAX_ROWS.get(rank, rows):
+        raise InputError(
+            f"exact 0–1 ERM with {rank} coefficients takes at most {MAX_ROWS[rank]:,} distinct "
+            f"rows, not {rows:,}: its cost can grow like n^{rank - 1}. Use fewer rows or features, "
+            "or a family with a convex loss."
+        )
+
+
+def solve_halfspace(
+    X: Array, y: Array, weights: Array, *, intercept: bool, max_nodes: int
+) -> Solution:
+    """Minimise the weighted share of rows with sign(w·x + b) ≠ y. `coef` is w, then b."""
+    total = weights.sum()
+    if intercept and X.shape[1] == 1:
+        coef, iterations = _threshold(X[:, 0], y, weights)
+        excess = 0.0
+    else:
+        first, positive, negative = merge_rows(X, y, weights)
+        points, v = X[first], positive - negative
+        free = (v != 0) & (intercept or points.any(axis=1))  # no rule can change the rest
+        points, v = points[free], v[free]
+        used = points.any(axis=0)
+        coef, excess, iterations = np.zeros(X.shape[1] + 1), 0.0, 0
+        if len(v):
+            points = points[:, used]
+            rule, bound, iterations = _best_rule(points, v, intercept, max_nodes)
+            coef[np.append(used, True)] = rule
+            excess = max(_missed(v, (X @ coef[:-1] + coef[-1])[first[free]]) - bound, 0)
+    objective = weights[sign(X @ coef[:-1] + coef[-1]) != y].sum() / total
+    # The search compares whole numbers, which hold counts exactly and other weights nearly.
+    counts = total < 2**38 and (weights == np.rint(weights)).all()
+    gap = excess / total + (0 if counts else 2 * GRAIN / TOTAL)
+    return Solution(coef, objective, min(gap, objective), iterations)
+
+
+def _missed(v: Array, scores: Array) -> float:
+    return np.abs(v[sign(scores) * v < 0]).sum()
+
+
+def _whole(v: Array) -> Array:
+    """v in whole numbers that sum to at most TOTAL in size. Scaling by a power of 2 is exact."""
+    return np.rint(np.ldexp(v, TOTAL.bit_length() - 1 - np.frexp(np.abs(v).sum())[1])).astype(int)
+
+
+def _threshold(x: Array, y: Array, weights: Array) -> tuple[Array, int]:
+    """On a line: a constant if one is optimal, else the middle of the widest optimal gap."""
+    if not weights.all():
+        x, y, weights = x[weights > 0], y[weights > 0], weights[weights > 0]
+    order = np.argsort(x)
+    x, below = x[order], np.cumsum(_whole(y * weights)[order])
+    gains = below[-1] - 2 * below[:-1]
+    sizes = np.abs(gains) * (x[:-1] < x[1:])
+    best = sizes.max(initial=0)
+    if best <= abs(below[-1]):
+        return np.array([0.0, np.sign(below[-1])]), len(x)
+    cuts = np.flatnonzero(sizes == best)
+    widths = x[cuts + 1] / 2 - x[cuts] / 2
+    cuts = cuts[widths >= widths.max() * (1 - 1e-9)]
+    cut = cuts[len(cuts) // 2]
+    w = float(np.sign(gains[cut]))
+    return np.array([w, _halfway(*sorted(w * x[cut : cut + 2]))]), len(x)
+
+
+def _halfway(low: float, high: float) -> float:
+    """The b that puts 0 midway between two scores, or on the higher if no float lies between."""
+    middle = low / 2 + high / 2
+    return -(middle if middle > low else high)
+
+
+def _best_rule(X: Array, v: Array, intercept: bool, max_nodes: int) -> tuple[Array, float, int]:
+    """(w, b), a lower bound on the Σ|v| that any rule misses, and the work done."""
+    if abs(np.sign(v).sum()) == len(v) and intercept:
+        return np.append(np.zeros(X.shape[1]), np.sign(v[0])), 0.0, 0
+    order = np.argsort(X[:, 0])  # sorted rows make the result independent of their given order
+    if not np.diff(X[order, 0]).all():
+        order = np.lexsort(X.T[::-1])
+    X, v = X[order], v[order]
+    Z, noise, scale = _standardise(X, intercept)
+    if len(Z) <= Z.shape[1] or Z.shape[1] > MAX_RANK:
+        rule = _realise(X, Z, scale, np.sign(v))
+        if rule is not None:
+            return rule, 0.0, 1
+
+    U, errors = _whiten(Z, noise)
+    if _enumerates(*U.shape):
+        check_enumeration(*U.shape)
+        pattern, work = _best_pattern(U, errors, v, zeros=not intercept)
+        bound = _missed(v, pattern)
+    else:
+        theta, bound, work = cover_conflicts(
+            U, v, not intercept, max_nodes, lambda theta: _descend(U, v, theta)
+        )
+        pattern = sign(U @ theta)
+    rule = _realise(X, Z, scale, pattern)
+    if rule is None and not pattern.all():  # zeros that floating point cannot hit
+        rule = _realise(X, Z, scale, _best_pattern(U, errors, v, zeros=False)[0])
+    constant = np.append(np.zeros(X.shape[1]), np.sign(v.sum()) if intercept else 0)
+    if rule is None or _missed(v, X @ rule[:-1] + rule[-1]) > _missed(v, constant[-1:]):
+        rule = constant
+    return rule, bound, work
+
+
+def _standardise(X: Array, intercept: bool) -> tuple[Array, Array, Array]:
+    """Rows z (with a last entry of 1 for an intercept), their rounding errors, and the scales.
+
+    Features are measured from their medians, in units of their quartiles, so that a few distant
+    rows do not crush the rest together.
+    """
+    n, d = X.shape
+    ranked = np.sort(X, axis=0)
+    centre = ranked[n // 2] / 2 + ranked[(n - 1) // 2] / 2 if intercept else np.zeros(d)
+    reach = np.abs(ranked[[n // 4, -1 - n // 4, 0, -1]] - centre)
+    inner, outer = np.maximum(reach[0], reach[1]), np.maximum(reach[2], reach[3])
+    # A feature that is constant but for rounding must not have that rounding magnified.
+    scale = np.maximum(np.where(inner > 1e-14 * outer, inner, outer), 1e-6 * np.abs(centre))
+    Z, noise = np.ones((n, d + intercept)), np.zeros((n, d + intercept))
+    Z[:, :d] = (X - centre) / scale
+    noise[:, :d] = _EPS * np.abs(X) / scale
+    return Z, noise + _EPS * np.abs(Z), scale
+
+
+def _whiten(Z: Array, noise: Array) -> tuple[Array, Array]:
+    """Unit rows in an orthonormal basis of their span, and a bound on each one's error."""
+    lengths = np.abs(Z) @ np.ones((Z.shape[1], 1))
+    Z, noise = Z / lengths, noise / lengths
+    _, values, directions = np.linalg.svd(Z, full_matrices=False)
+    real = values > 8 * np.linalg.norm(noise)
+    basis = directions[real].T / values[real]
+    return Z @ basis, 2 * noise @ np.abs(basis).max(axis=1)
+
+
+def _best_pattern(U: Array, errors: Array, v: Array, *, zeros: bool) -> tuple[Array, int]:
+    """The signs, +1, 0 or −1, of the best rule on rows of full column rank, and the work done.
+
+    Each row's weight is raised by a fixed pseudo-random amount, too small to matter except among
+    optimal labellings. The choice among them is thus blind to label and to position.
+    """
+    n, k = U.shape
+    flip = 1 if zeros or v[0] > 0 else -1  # so that swapping the labels exactly negates the rule
+    priority = (np.arange(n) ** 2 * 0.6180339887498949 % 1 * (GRAIN / 2 / n)).astype(int)
+    gains = flip * (_whole(v) + np.sign(v).astype(int) * priority)
+    pattern = np.zeros(n, dtype=int)
+    best, work, finished = int(gains.sum()) - GRAIN if zeros else WORST, 0, False
+    if k == 1:
+        along = gains @ np.sign(U[:, 0]).astype(int)
+        pattern[:] = np.sign(U[:, 0]) * (1 if along >= 0 else -1) * (abs(along) > best)
+        return flip * pattern, 2
+    if 2 < k <= MAX_RANK and enumeration_cost(n, k) > _PLAIN:
+        for optimism in (0.125, 1.0):
+            best, boxes, finished = search_boxes(U, errors, gains, zeros, optimism, best, pattern)
+            work += boxes
+    if not finished:
+        work += enumerate_cells(U, errors, gains, zeros, best, pattern)[1]
+    return flip * pattern, work
+
+
+def _descend(U: Array, v: Array, theta: Array) -> Array:
+    """Local search: solve exactly over the span of θ and two axes, until no such step helps."""
+    k = len(theta)
+    stale = step = 0
+    while stale < k:
+        span = np.zeros((k, 3))
+        span[:, 0] = theta / (np.linalg.norm(theta) or 1)
+        span[step % k, 1] = span[(step + 1 + step // k % (k - 1)) % k, 2] = 1
+        rule = solve_halfspace(U @ span, np.sign(v), np.abs(v), intercept=False, max_nodes=1)
+        moved = span @ rule.coef[:-1]
+        stale, step = stale + 1, step + 1
+        if _missed(v, U @ moved) < _missed(v, U @ theta):
+            theta, stale = moved, 0
+    return theta
+
+
+def _realise(X: Array, Z: Array, scale: Array, pattern: Array) -> Array | None:
+    """The (w, b) of widest margin with these signs, or None if floating point finds none."""
+    d, off = X.shape[1], pattern != 0
+    intercept = Z.shape[1] > d
+    if not off.any() or (intercept and abs(pattern.sum()) == len(pattern)):
+        return np.append(np.zeros(d), pattern[0])
+    if off.all():
+        theta = widest_margin(pattern[:, None] * Z)
+        if theta is None:
+            return None
+        w = theta[:d] / scale
+    else:
+        basis = whole_null_space(X[~off])
+        theta = widest_margin(pattern[off, None] * X[off] @ basis) if basis.size else None
+        if theta is None:
+            return None
+        w = basis @ np.round(theta / np.abs(theta).max() * 2**20) / 2**20
+    scores = X @ w
+    b = _halfway(scores[pattern < 0].max(), scores[pattern > 0].min()) if intercept else 0.0
+    return np.append(w, b) if (sign(scores + b) == sign(pattern)).all() else None
