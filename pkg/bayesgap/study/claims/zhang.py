@@ -22,7 +22,7 @@ SCATTER_POINTS = 12
 def witnesses(loss: Loss) -> tuple[Array, Array]:
     """L − L* and A − A* on one atom with η = (1 − t)/2 and f = 0, for t from 1 towards 0."""
     t = np.geomspace(1e-3, 1, 31)
-    if 1e-3 < (peak := calibrate(loss).attained_at or 0) < 1:
+    if 1e-3 < (peak := calibrate(loss).attained_t or 0) < 1:
         t = np.union1d(t, [peak])
     eta = (1 - t) / 2
     return t, loss.conditional_risk(eta, np.zeros_like(t)) - loss.minimal_risk(eta)
