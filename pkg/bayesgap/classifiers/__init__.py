@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from bayesgap.classifiers.base import Family
 from bayesgap.classifiers.dictionary import DictionaryERM
 from bayesgap.classifiers.halfspace import HalfspaceERM
+from bayesgap.classifiers.linear import LinearERM
 
 FAMILIES: Mapping[str, type[Family]] = {
     "halfspace": HalfspaceERM,
     "dictionary": DictionaryERM,
+    "linear": LinearERM,
 }
 
-__all__ = ["FAMILIES", "DictionaryERM", "Family", "HalfspaceERM"]
+__all__ = ["FAMILIES", "DictionaryERM", "Family", "HalfspaceERM", "LinearERM"]

@@ -1,0 +1,81 @@
+"""Linear scores in a Euclidean ball."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from bayesgap._types import Array
+from bayesgap.classifiers.base import Family
+from bayesgap.classifiers.checks import check_flag, check_positive, convex_loss
+from bayesgap.errors import InputError
+from bayesgap.losses import Loss
+from bayesgap.solvers.certificate import Solution
+from bayesgap.solvers.linear_ball import solve_linear
+from bayesgap.solvers.problem import Ball
+
+MAX_NUMBERS = 2**28  # rows × coefficients: 2 GB
+MAX_RANK = 4_100  # the lesser of rows and coefficients
+
+
+class LinearERM(Family):
+    """The minimiser of the mean loss of w·x + b over ‖(w, b)‖₂ ≤ radius.
+
+    Of several minimisers it returns the one of least norm.
+
+    Parameters
+    ----------
+    loss : a convex loss: its name, a formula in z, or a function of the margin.
+    radius : the radius of the ball. The intercept is a constant feature inside it.
+    fit_intercept : if false, b is 0.
+
+    Attributes
+    ----------
+    coef_, intercept_ : w with shape (1, features) and b with shape (1,), as in scikit-learn.
+    """
+
+    def __init__(
+        self, loss: Any = "logistic", radius: float = 10.0, fit_intercept: bool = True
+    ) -> None:
+        self.loss = loss
+        self.radius = radius
+        self.fit_intercept = fit_intercept
+
+    def check_settings(self) -> None:
+        convex_loss(self.loss)
+        check_positive("radius", self.radius)
+        check_flag("fit_intercept", self.fit_intercept)
+
+    def check_size(self, rows: int, dimension: int) -> None:
+        if rows * dimension > MAX_NUMBERS or min(rows, dimension) > MAX_RANK:
+            raise InputError(
+                f"LinearERM takes at most {MAX_NUMBERS:,} numbers, and at most {MAX_RANK:,} of "
+                f"either rows or features, not {rows:,} rows of {dimension:,} features. Use fewer."
+            )
+
+    def _fit(self, X: Array, y: Array, weights: Array) -> Solution:
+        self.check_size(*X.shape)
+        ball, d = Ball(float(self.radius)), X.shape[1]
+        solution = solve_linear(X, y, weights, self.surrogate, ball, bool(self.fit_intercept))
+        self.coef_ = solution.coef[None, :d]
+        self.intercept_ = solution.coef[d:] if self.fit_intercept else np.zeros(1)
+        return solution
+
+    def _scores(self, X: Array) -> Array:
+        return X @ self.coef_[0] + self.intercept_[0]
+
+    def _advice(self) -> str:
+        return "Standardising the features, or a smaller radius, usually helps."
+
+    @property
+    def surrogate(self) -> Loss:
+        return convex_loss(self.loss)
+
+    def score_bound(self, feature_bound: float) -> float:
+        return self.radius * math.hypot(feature_bound, self.fit_intercept)
+
+    def rademacher_supremum(self, X: Array, v: Array) -> float:
+        return self.radius * math.hypot(np.linalg.norm(v @ X), self.fit_intercept * v.sum())
+
+    def affine_rule(self) -> tuple[Array, float]:
+        return self.coef_[0], float(self.intercept_[0])

@@ -1,0 +1,133 @@
+"""Newton's method over a ball, for a smooth loss and scores θ·F.
+
+Each step minimises the quadratic model over the whole ball. With gradient g and Hessian H, that is
+
+    (H + λI) s = −(g + λθ),    λ = 0 or ‖θ + s‖ = radius,
+
+and λ is found by Newton's method on 1/‖θ + s‖, which is concave and nearly linear in λ. Cholesky
+factors do the solves, as their accuracy does not depend on the scales of the features. A large
+sample starts from the solution on every sixteenth point.
+"""
+
+import math
+
+import numpy as np
+
+from bayesgap._compiled import compiled
+from bayesgap._types import Array
+from bayesgap.solvers.dense import backward, cholesky, dot, forward, weighted_gram
+from bayesgap.solvers.problem import AIM, Ball, Fit, SmoothRisk
+
+_STRIDE = 16
+_ROUNDING = 4e-15  # of an objective, relative to its size
+
+
+def newton(
+    F: Array, risk: SmoothRisk, ball: Ball, start: Array | None = None, steps: int = 200
+) -> Fit:
+    """Minimise from `start`. A 1-d F stands for a diagonal matrix."""
+    diagonal = F.ndim == 1
+    if start is None and not diagonal and F.shape[1] > max(8192, 20 * _STRIDE * len(F)):
+        start = newton(np.ascontiguousarray(F[:, ::_STRIDE]), risk.every(_STRIDE), ball).coef
+        if not risk.shares.weight.max() < 0.01:
+            start = None
+
+    def at(theta: Array) -> tuple[Array, float, Array, Array]:
+        value, v, h = risk.at(theta * F if diagonal else theta @ F)
+        return theta, value + ball.tau * dot(theta, theta), v, h
+
+    theta, value, v, h = at(np.zeros(len(F)) if start is None else start)
+    if start is not None and not value <= risk.derivatives(np.zeros(1))[0][0]:
+        theta, value, v, h = at(np.zeros(len(F)))
+    best, least, idle, unique, previous = None, math.inf, 0, True, math.inf
+    for count in range(steps + 1):
+        pull = F * v if diagonal else F @ v
+        along, size = dot(pull, theta), ball.tau * dot(theta, theta)
+        gap = size - along + ball.conjugate(math.sqrt(dot(pull, pull)))
+        idle = 0 if gap < least / 2 or value < previous * (1 - 1e-12) else idle + 1
+        if best is None or gap < least or value < best.objective * (1 - 1e-12):
+            best, least = Fit(theta, value, v, value - size + along, count), gap
+        if not gap > AIM * value or value < 1e-250 or idle > 3 or count == steps:
+            break
+        H = (F * F * h).reshape(1, -1) if diagonal else weighted_gram(F, h)
+        step, decrease, unique = _model_step(H, pull, theta, ball.radius, ball.tau, diagonal)
+        previous, length = value, 1.0
+        for _ in range(60):
+            trial = at(theta + length * step)
+            if trial[1] <= value - 1e-4 * length * decrease + _ROUNDING * value:
+                break
+            length /= 2 if length > 0.1 else 8
+        else:
+            break
+        # Down an exponential tail a Newton step gains one unit of margin, so go further.
+        while length >= 1 and value - trial[1] > 0.6 * decrease > 1e-6 * value:
+            length *= 2
+            further = theta + length * step
+            overshoot = math.sqrt(dot(further, further)) / ball.radius
+            further = at(further / max(overshoot, 1))
+            if not further[1] < trial[1]:
+                break
+            trial = further
+            if overshoot > 1:
+                break
+        theta, value, v, h = trial
+    assert best is not None
+    return best._replace(iterations=count, unique=unique and bool(h.any()))
+
+
+@compiled
+def _model_step(
+    H: Array, pull: Array, theta: Array, radius: float, tau: float, diagonal: bool
+) -> tuple[Array, float, bool]:
+    """The step s, the decrease −g·s along it, and whether the model has one minimiser."""
+    k = len(theta)
+    g, rhs, new, step = np.empty(k), np.empty(k), np.empty(k), np.empty(k)
+    for j in range(k):
+        g[j] = 2 * tau * theta[j] - pull[j]
+    # In a direction with slope and no curvature, this damping sends the step to the boundary.
+    damping = 2 * tau + 1e-6 * np.sqrt(dot(g, g)) / radius * 1e-6
+    low, high = 0.0, np.inf
+    lam = max(-dot(g, theta), 0.0) / radius**2 if dot(theta, theta) > 0.99 * radius**2 else 0.0
+    tried_zero, unique, norm = False, True, 0.0
+    for _ in range(60):
+        for j in range(k):
+            rhs[j] = -g[j] - lam * theta[j]
+        if diagonal:
+            bend = 0.0
+            for j in range(k):
+                step[j] = rhs[j] / (H[0, j] + lam + damping)
+                new[j] = theta[j] + step[j]
+                bend += new[j] ** 2 / (H[0, j] + lam + damping)
+                unique &= H[0, j] > 0
+        else:
+            L = cholesky(H, lam + damping)
+            step = backward(L, forward(L, rhs))
+            unique = True
+            for j in range(k):
+                new[j] = theta[j] + step[j]
+                unique &= 1e-9 * H[j, j] + 2 * damping < L[j, j] ** 2 < 1e299
+            half = forward(L, new)
+            bend = dot(half, half)
+        norm = np.sqrt(dot(new, new))
+        if abs(norm - radius) <= 1e-13 * radius or (lam == 0 and norm < radius):
+            break
+        tried_zero |= lam == 0
+        if norm < radius:
+            high = lam
+        else:
+            low = lam
+        proposal = lam + (norm / radius - 1) * norm**2 / bend
+        if low < proposal < high:
+            lam = proposal
+        elif low == 0 and not tried_zero:
+            lam = 0.0
+        elif high == np.inf:
+            lam = 2 * lam + np.sqrt(dot(g, g)) / radius
+        elif high - low > 1e-14 * high:
+            lam = max(np.sqrt(low * high), 1e-3 * high)
+        else:
+            break
+    if norm > radius or (lam > 0 and norm > radius * (1 - 1e-9)):
+        for j in range(k):
+            step[j] += new[j] * (radius / norm - 1)
+    return step, max(-dot(g, step), 0.0), unique
