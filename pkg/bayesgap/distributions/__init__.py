@@ -4,7 +4,15 @@ from collections.abc import Mapping
 
 from bayesgap.distributions.atoms import Atoms
 from bayesgap.distributions.base import Distribution
+from bayesgap.distributions.conformance import check_distribution
 from bayesgap.distributions.gaussian import Gaussian
+from bayesgap.distributions.label_noise import LabelNoise
+from bayesgap.distributions.mixture import GaussianMixture
+from bayesgap.distributions.piecewise import Checkerboard, PlantedStumps, Step
+from bayesgap.distributions.plane_atoms import Grid, LongServedio
+from bayesgap.distributions.planted import Planted, PlantedKernel
+from bayesgap.distributions.power_margin import PowerMargin
+from bayesgap.distributions.published import Ringnorm, RingnormDelve, Ripley, Threenorm, Twonorm
 from bayesgap.distributions.values import Nodes as Nodes
 from bayesgap.distributions.values import Sample as Sample
 from bayesgap.distributions.worst_case import WorstCase, WorstCaseCube
@@ -12,8 +20,45 @@ from bayesgap.distributions.worst_case import WorstCase, WorstCaseCube
 KINDS: Mapping[str, type[Distribution]] = {
     "atoms": Atoms,
     "gaussian": Gaussian,
+    "checkerboard": Checkerboard,
+    "gaussian-mixture": GaussianMixture,
+    "grid": Grid,
+    "label-noise": LabelNoise,
+    "long-servedio": LongServedio,
+    "planted": Planted,
+    "planted-kernel": PlantedKernel,
+    "planted-stumps": PlantedStumps,
+    "power-margin": PowerMargin,
+    "ringnorm": Ringnorm,
+    "ringnorm-delve": RingnormDelve,
+    "ripley": Ripley,
+    "step": Step,
+    "threenorm": Threenorm,
+    "twonorm": Twonorm,
     "worst-case": WorstCase,
     "worst-case-cube": WorstCaseCube,
 }
 
-__all__ = ["Atoms", "Distribution", "Gaussian", "WorstCase", "WorstCaseCube"]
+__all__ = [
+    "Atoms",
+    "Checkerboard",
+    "Distribution",
+    "Gaussian",
+    "GaussianMixture",
+    "Grid",
+    "LabelNoise",
+    "LongServedio",
+    "Planted",
+    "PlantedKernel",
+    "PlantedStumps",
+    "PowerMargin",
+    "Ringnorm",
+    "RingnormDelve",
+    "Ripley",
+    "Step",
+    "Threenorm",
+    "Twonorm",
+    "WorstCase",
+    "WorstCaseCube",
+    "check_distribution",
+]

@@ -10,6 +10,7 @@ import numpy as np
 from bayesgap._types import Array, Estimate
 from bayesgap.distributions.arguments import (
     MAX_COUNT,
+    MAX_DIMENSION,
     Seed,
     check_entries,
     finite_array,
@@ -191,3 +192,14 @@ class CubeImage(Distribution):
     def _node_features(self, size: int, rng: np.random.Generator) -> Array:
         m = (size // SETS).bit_length() - 1
         return self._place(scrambled_sets(SETS, m, self.dimension + self._extra_coordinates, rng))
+
+
+class UniformCube(CubeImage):
+    """X is uniform on [−1, 1]^d."""
+
+    def __init__(self, dimension: int) -> None:
+        self.dimension = whole("dimension", dimension, 1, MAX_DIMENSION)
+        self.feature_bound = self.dimension**0.5
+
+    def _place(self, U: Array) -> Array:
+        return 2 * U - 1

@@ -7,13 +7,11 @@ import numpy as np
 from scipy.special import ndtr
 
 from bayesgap._types import Array, Estimate
-from bayesgap.distributions.quadrature import integrals
+from bayesgap.distributions.quadrature import BENDS, integrals
 from bayesgap.losses import Loss
 
 REACH = 9.0  # a normal has mass 1e-19 beyond this many standard deviations
 _EDGES = np.linspace(-REACH, REACH, 13)
-# A loss bends near the margin 0, which a wide normal squeezes into a small part of one panel.
-_BENDS = np.array([-32.0, -16, -8, -4, -2, 0, 2, 4, 8, 16, 32])
 
 
 def normal_density(t: Array) -> Array:
@@ -35,7 +33,7 @@ def mean_loss(loss: Loss, weights: Array, means: Array, deviations: Array) -> Es
     # density is 0 in floating point.
     lowest = -np.minimum(REACH + deviations, 38.0)[:, None]
     with np.errstate(over="ignore"):
-        bends = (np.append(_BENDS, loss.kinks) - means[:, None]) / deviations[:, None]
+        bends = (np.append(BENDS, loss.kinks) - means[:, None]) / deviations[:, None]
     edges = np.hstack([lowest, np.tile(_EDGES, (len(means), 1)), np.clip(bends, lowest, REACH)])
     edges.sort(axis=1)
 

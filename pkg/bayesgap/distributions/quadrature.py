@@ -14,6 +14,8 @@ import numpy as np
 from bayesgap._types import Array, Estimate
 
 ROUNDING = 4 * float(np.finfo(float).eps)
+# A loss bends near the margin 0, which a steep score squeezes into a small part of one panel.
+BENDS = np.array([-32.0, -16, -8, -4, -2, 0, 2, 4, 8, 16, 32])
 _MAX_HALVINGS = 48
 _MAX_PANELS = 2000  # for each integral; only an integrand that is rough everywhere gets there
 
@@ -57,6 +59,28 @@ def integral(f: Callable[[Array], Array], edges: Array) -> Estimate:
     """∫ f from the least of `edges` to the greatest, split at the others."""
     values, errors = integrals(lambda x, _: f(x), np.sort(edges)[None])
     return Estimate(float(values[0]), float(errors[0]))
+
+
+def double_integral(
+    f: Callable[[Array, Array], Array], edges: Array, inner_edges: Callable[[Array], Array]
+) -> Estimate:
+    """∫∫ f(x, y) dy dx. x runs over `edges`, and y over the row of `inner_edges` for that x."""
+    mean_inner_error = 0.0
+
+    def inner(x: Array) -> tuple[Array, Array]:
+        panels = np.sort(inner_edges(x), axis=1)
+        return integrals(lambda y, i: f(x[i], y), panels, tolerance=1e-13 / span)
+
+    def outer(x: Array, _: Array) -> Array:
+        nonlocal mean_inner_error
+        pieces = [inner(x[i : i + 8].ravel()) for i in range(0, len(x), 8)]  # to bound the memory
+        values, errors = np.hstack(pieces)
+        mean_inner_error = max(mean_inner_error, float(errors.mean()))
+        return values.reshape(x.shape)
+
+    span = float(np.ptp(edges))
+    values, errors = integrals(outer, np.sort(edges)[None], tolerance=1e-11)
+    return Estimate(float(values[0]), float(errors[0]) + span * mean_inner_error)
 
 
 @cache
