@@ -6,11 +6,13 @@ from bayesgap.classifiers.base import Family
 from bayesgap.classifiers.dictionary import DictionaryERM
 from bayesgap.classifiers.halfspace import HalfspaceERM
 from bayesgap.classifiers.linear import LinearERM
+from bayesgap.classifiers.stumps import StumpVote
 
 FAMILIES: Mapping[str, type[Family]] = {
     "halfspace": HalfspaceERM,
     "dictionary": DictionaryERM,
     "linear": LinearERM,
+    "stumps": StumpVote,
 }
 
-__all__ = ["FAMILIES", "DictionaryERM", "Family", "HalfspaceERM", "LinearERM"]
+__all__ = ["FAMILIES", "DictionaryERM", "Family", "HalfspaceERM", "LinearERM", "StumpVote"]

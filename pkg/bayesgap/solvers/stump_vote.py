@@ -1,0 +1,94 @@
+"""The vote of stumps with the least mean loss: from a sample to a solver, and back to thresholds.
+
+Equal rows are merged and put in an order of their own, and the labels are given a fixed
+orientation. So the vote does not depend on the order of the rows, and swapping the labels negates
+it exactly. Stumps that agree on the sample, up to sign, are one column to the solver, and share
+its weight equally. Each threshold lies midway between two neighbouring values.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bayesgap._compiled import compiled
+from bayesgap._types import Array
+from bayesgap.losses import Loss
+from bayesgap.solvers.certificate import Solution
+from bayesgap.solvers.rows import merge_rows
+from bayesgap.solvers.stump_interior import interior_vote
+from bayesgap.solvers.stump_matrix import StumpMatrix, all_stumps, scramble
+from bayesgap.solvers.stump_newton import newton_vote
+
+_BLOCK = 256
+
+
+@dataclass(frozen=True)
+class Vote:
+    """f(x) = intercept + Σₖ coef[k] · (+1 if x[features[k]] ≥ thresholds[k], else −1)."""
+
+    features: Array
+    thresholds: Array
+    coef: Array
+    intercept: float
+
+
+def solve_vote(
+    X: Array, y: Array, weights: Array, loss: Loss, radius: float
+) -> tuple[Vote, Solution]:
+    """Minimise the weighted mean loss over votes with |intercept| + Σ|coef| ≤ radius."""
+    first, positive, negative = merge_rows(X, y, weights)
+    points, thresholds = all_stumps(X if len(first) == len(X) else X[first])
+    order = np.argsort(_row_hashes(points.last, scramble(np.arange(1, X.shape[1] + 1))))
+    masses = np.column_stack([positive, negative])[order] / (positive + negative).sum()
+    lead = masses[:, 0] - masses[:, 1]
+    orientation = float(np.sign(lead[np.argmax(lead != 0)]))
+    if orientation == 0:  # f and −f are equally good, so by convexity 0 is a minimiser
+        solution = Solution(np.zeros(points.width), float(loss(0.0)), 0.0, 0)
+    else:
+        masses = masses[:, :: int(orientation)]
+        point, side = np.nonzero(masses)
+        A = StumpMatrix(points.last[order[point]], points.starts)
+        solve = newton_vote if loss.pieces is None else interior_vote
+        solution = solve(A, 1.0 - 2 * side, masses[point, side], loss, radius)
+        twin, sign = A.twins
+        shared = solution.coef[twin] * sign / np.bincount(twin)[twin]
+        solution = replace(solution, coef=orientation * shared)
+    used = np.flatnonzero(solution.coef[1:]) + 1
+    features = np.searchsorted(points.starts, used, side="right") - 1
+    return Vote(features, thresholds[used], solution.coef[used], float(solution.coef[0])), solution
+
+
+def best_correlation(X: Array, v: Array) -> float:
+    """The greatest |Σ vᵢ g(xᵢ)| over the stumps g and the constant."""
+    return float(np.abs(all_stumps(X)[0].correlations(v)).max())
+
+
+@compiled
+def _row_hashes(last: Array, salts: Array) -> Array:
+    hashes = np.empty(len(last), np.int64)
+    for i in range(len(last)):
+        total = 0
+        for j in range(len(salts)):
+            total += salts[j] * np.int64(last[i, j])
+        hashes[i] = total
+    return hashes
+
+
+@compiled
+def vote_scores(
+    X: Array, features: Array, thresholds: Array, coef: Array, intercept: float
+) -> Array:
+    """f on each row. A block of one feature stays in cache while all its stumps pass over it."""
+    f, x = np.empty(len(X)), np.empty(_BLOCK)
+    for start in range(0, len(X), _BLOCK):
+        rows, out = X[start : start + _BLOCK], f[start : start + _BLOCK]
+        for i in range(len(out)):
+            out[i] = intercept
+        for k in range(len(coef)):
+            feature, threshold, c = features[k], thresholds[k], coef[k]
+            if k == 0 or feature != features[k - 1]:
+                for i in range(len(out)):
+                    x[i] = rows[i, feature]
+            for i in range(len(out)):
+                out[i] += c if x[i] >= threshold else -c
+    return f
