@@ -1,5 +1,5 @@
 import os
 
-from bayesgap.study.stages.isolation import ONE_THREAD
+from bayesgap.study.process import ONE_THREAD
 
 os.environ.update(ONE_THREAD)

@@ -1,0 +1,1 @@
+"""The `bayesgap` command, and what the workflow's rules call."""

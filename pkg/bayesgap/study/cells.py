@@ -67,3 +67,6 @@ class Cell:
     @property
     def n(self) -> int:
         return self.samples.n
+
+    def key(self, stage: str) -> str:
+        return {"fit": self.fit_key, "evaluate": self.evaluation_key}[stage]

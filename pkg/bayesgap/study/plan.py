@@ -47,6 +47,9 @@ class Plan:
     def store(self) -> Store:
         return Store(self.folder / "work")
 
+    def log(self, job: str) -> Path:
+        return self.folder / "logs" / f"{job}.log"
+
     @cached_property
     def resolved_config(self) -> dict[str, Any]:
         """The config with its defaults filled in, less the keys that no table depends on."""
@@ -55,7 +58,7 @@ class Plan:
 
     @cached_property
     def generate_key(self) -> str:
-        return digest(sorted({cell.population_key for cell in self.cells}))
+        return digest(sorted({cell.population_key for cell in self.cells}))[:12]
 
     @cached_property
     def tables_key(self) -> str:
@@ -87,16 +90,17 @@ class Plan:
     def simulation_batches(self) -> list[list[Request]]:
         return _dealt(list({r.key: r for r in self.requests}.values()), SIMULATION_JOBS)
 
-    def batch_key(self, stage: str, index: int) -> str:
-        """Changes whenever that job has something else to make."""
-        if stage == "simulate":
-            return digest([request.key for request in self.simulation_batches[index]])
-        parts = [
-            (cell.fit_key if stage == "fit" else cell.evaluation_key, b.start, b.size(cell))
-            for b in self.batches[index]
-            for cell in b.cells
-        ]
-        return digest(parts)
+    def batch_names(self, stage: str) -> list[str]:
+        """Each job's index, and a hash that changes whenever it has something else to make."""
+        contents: list[list[Any]] = (
+            [[request.key for request in batch] for batch in self.simulation_batches]
+            if stage == "simulate"
+            else [
+                [(cell.key(stage), b.start, b.size(cell)) for b in batch for cell in b.cells]
+                for batch in self.batches
+            ]
+        )
+        return [f"{index}-{digest(content)[:12]}" for index, content in enumerate(contents)]
 
     def check_files(self) -> None:
         """Refuse to store the results of new code or data under the keys of the old."""

@@ -49,6 +49,15 @@ class Store:
 
     root: Path
 
+    @property
+    def plan(self) -> Path:
+        """Where a run leaves its plan for its jobs."""
+        return self.root / "plan"
+
+    @property
+    def lock(self) -> Path:
+        return self.root / "lock"
+
     def folder(self, stage: str) -> Path:
         return self.root / stage
 

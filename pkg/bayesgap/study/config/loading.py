@@ -13,19 +13,6 @@ from bayesgap.study.fingerprints import folder_fingerprint, module_fingerprint
 from bayesgap.study.plan import Plan, Request
 from bayesgap.study.seeds import digest
 
-DEFAULT_PLACES = ("config.yaml", "config/config.yaml")
-
-
-def default_config(*folders: Path) -> Path:
-    """The config to use when none is named."""
-    for path in (folder / place for folder in folders for place in DEFAULT_PLACES):
-        if path.is_file():
-            return path
-    raise InputError(
-        f"there is no {' or '.join(DEFAULT_PLACES)} here. Name a config with --configfile, or "
-        "start a study with `bayesgap init DIR`."
-    )
-
 
 def load_plan(files: Sequence[Path], overrides: Mapping[str, Any] | None = None) -> Plan:
     """The plan for config files, whose top-level keys replace those of the files before."""

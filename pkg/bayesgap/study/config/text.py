@@ -12,6 +12,7 @@ from bayesgap.errors import InputError
 MAX_BYTES = 1_000_000
 MAX_VALUES = 500_000
 MAX_DEPTH = 30
+DEFAULT_PLACES = ("config.yaml", "config/config.yaml")
 
 _SCALARS = {
     "null": r"~|null|Null|NULL|",
@@ -40,6 +41,17 @@ for _tag, _pattern in _SCALARS.items():
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), None)
 # PyYAML would read 010 as octal.
 _Loader.add_constructor("tag:yaml.org,2002:int", lambda _, node: int(node.value.replace("_", "")))
+
+
+def default_config(*folders: Path) -> Path:
+    """The config to use when none is named."""
+    for path in (folder / place for folder in folders for place in DEFAULT_PLACES):
+        if path.is_file():
+            return path
+    raise InputError(
+        f"there is no {' or '.join(DEFAULT_PLACES)} here. Name a config with --configfile, or "
+        "start a study with `bayesgap init DIR`."
+    )
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

@@ -25,15 +25,18 @@ from bayesgap.study.tables.verdicts import claim_tables
 ALWAYS_WRITTEN = ("summary", "rates", "constants", "verdicts", "claims", "failures", "replicates")
 
 
-def aggregate(plan: Plan, job: Job) -> None:
-    """Write the study's tables and its provenance."""
+def aggregate(plan: Plan, job: Job) -> list[Path]:
+    """Write the study's tables and its provenance, and return the tables' files."""
     tables = tables_of(collect(plan, job), plan.config.target_relative_error)
     folder = plan.folder / "tables"
     written: list[Path] = []
     for name, table in tables.items():
         written.append(folder / (f"{name}.parquet" if name == "replicates" else f"{name}.csv"))
         write_table(table, written[-1])
+    for stale in set(folder.glob("*.csv")) - set(written):
+        stale.unlink()
     write_provenance(provenance_of(plan), written, plan.folder)
+    return written
 
 
 def collect(plan: Plan, job: Job) -> Run:

@@ -2,21 +2,15 @@
 
 import os
 import signal
-import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from bayesgap.study.cells import Cell
+from bayesgap.study.process import ONE_THREAD, end_with
 
 Result = TypeVar("Result")
-
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
-"""A threaded BLAS sums in an order that depends on the number of threads."""
 
 
 class LostError(Exception):
@@ -92,12 +86,5 @@ def _prepare(cell: Cell) -> None:
 
 
 def _follow(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end when the parent does."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    end_with(parent)

@@ -1,0 +1,116 @@
+"""One job of the workflow: `python -m bayesgap.cli.job PLAN STAGE`. The rules call it; users do not.
+
+Each stage imports what it needs when it runs, since imports are much of a short job's time.
+"""
+
+import argparse
+import os
+import time
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayesgap.cli.messages import explained
+from bayesgap.errors import InputError
+from bayesgap.study import store
+from bayesgap.study.process import ONE_THREAD, end_with
+from bayesgap.study.stamps import remove_stamps, write_stamp
+
+if TYPE_CHECKING:
+    from bayesgap.study.plan import Plan
+    from bayesgap.study.stages.blocks import Job
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("plan", type=Path)
+    parser.add_argument("stage")
+    parser.add_argument("part", nargs="?", default="0")
+    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--done", type=Path, help="the file to write last")
+    given = parser.parse_args()
+
+    os.environ.update(ONE_THREAD)  # before anything loads BLAS
+    end_with(os.getppid())
+    # A fit that is not certified is counted in the tables.
+    warnings.filterwarnings("ignore", message=r"\w+ is not certified")
+    started = time.monotonic()
+    with explained():
+        _run(given.plan, given.stage, given.part, given.workers, given.done)
+    print(f"{given.stage}: done in {time.monotonic() - started:.1f} s; workers: {given.workers}")
+
+
+def _run(plan_file: Path, stage: str, part: str, workers: int, done: Path) -> None:
+    from bayesgap.study import housekeeping
+    from bayesgap.study.stages.blocks import Job
+    from bayesgap.study.stages.isolation import worker_processes
+
+    if (plan := store.load(plan_file)) is None:
+        raise InputError(f"{plan_file} is missing. Run the same command, without --no-hooks.")
+    with worker_processes() as processes:
+        job = Job(plan.store, workers, processes)
+        if stage in ("generate", "fit", "evaluate", "simulate"):
+            plan.check_files()
+            _measure(plan, stage, index := int(part.partition("-")[0]), job)
+            write_stamp(done, housekeeping.working_files(plan, stage, index))
+        elif stage in ("aggregate", "figures", "report"):
+            remove_stamps(plan.folder, stage)
+            write_stamp(done, _present(plan, stage, job))
+        elif stage == "discard":
+            housekeeping.discard(plan, part)
+            done.touch()
+        elif stage == "clean":
+            print(housekeeping.clean(plan))
+        else:
+            _published(plan, stage, job)
+
+
+def _measure(plan: "Plan", stage: str, index: int, job: "Job") -> None:
+    if stage == "generate":
+        from bayesgap.study.stages.generate import generate
+
+        generate(plan.cells, job)
+    elif stage == "simulate":
+        from bayesgap.study.stages.simulate import simulate
+
+        for request in plan.simulation_batches[index]:
+            simulate(request, plan.config.seed, job)
+    else:
+        from bayesgap.study.stages.evaluate import evaluate_block
+        from bayesgap.study.stages.fit import fit_block
+
+        for block in plan.batches[index]:
+            (fit_block if stage == "fit" else evaluate_block)(block, job)
+
+
+def _present(plan: "Plan", stage: str, job: "Job") -> list[Path]:
+    from bayesgap.study.results import load_results
+
+    if stage == "aggregate":
+        from bayesgap.study.stages.aggregate import aggregate
+
+        return aggregate(plan, job)
+    results, figures = load_results(plan.folder), plan.folder / "figures"
+    if stage == "figures":
+        from bayesgap.figures import draw_all
+
+        draw_all(results, figures, plan.config.venue, job.threads)
+        return list(figures.iterdir())
+    from bayesgap.report.writing import write_report
+
+    return write_report(results, figures, plan.folder)
+
+
+def _published(plan: "Plan", stage: str, job: "Job") -> None:
+    from bayesgap.cli import published
+
+    if stage == "publish":
+        print(published.publish(plan.folder, plan.results))
+    elif stage == "verify":
+        print(published.verify(plan.results, job))
+    else:
+        print(published.paper_figures(plan.results, plan.config.venue, job.threads))
+
+
+if __name__ == "__main__":
+    main()

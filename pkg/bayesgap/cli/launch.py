@@ -1,0 +1,61 @@
+"""`bayesgap run` and `bayesgap init`: the packaged workflow, and a study to start from."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from bayesgap.errors import InputError
+
+CONFIG_VARIABLE = "BAYESGAP_CONFIGFILES"
+"""Hands the config files to the Snakefile past Snakemake, whose YAML reader refuses too much."""
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def workflow_folder() -> Path:
+    """Where the Snakefile is: inside an installed wheel, or at the top of a checkout."""
+    packaged = _PACKAGE / "_workflow"
+    return packaged if packaged.is_dir() else _PACKAGE.parents[1]
+
+
+def run(arguments: Sequence[str]) -> NoReturn:
+    """Become Snakemake, running the packaged workflow on the study in this folder."""
+    parser = argparse.ArgumentParser(prog="bayesgap run", add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", action="append", default=[])
+    parser.add_argument("--directory", "-d", type=Path)
+    parser.add_argument("--cores", "-c", nargs="?", const="all")
+    given, rest = parser.parse_known_args(arguments)
+
+    from bayesgap.study.config.text import default_config
+
+    files = [Path(file) for file in given.configfile] or [default_config(given.directory or Path())]
+    options = ["--snakefile", str(workflow_folder() / "Snakefile")]
+    if given.directory:
+        options += ["--directory", str(given.directory)]
+    if given.cores or not any(a.startswith(("--profile", "--executor", "-j", "--jobs")) for a in rest):
+        options = ["--cores", given.cores or "all", *options]
+    environment = {**os.environ, CONFIG_VARIABLE: "\n".join(str(f.absolute()) for f in files)}
+    os.execve(sys.executable, [sys.executable, "-Pm", "snakemake", *options, *rest], environment)
+
+
+def init(folder: Path) -> str:
+    """Write a small study into `folder`, unless that would replace a file."""
+    from bayesgap.study.config.schema import json_schema
+
+    slurm = "profiles/slurm/config.yaml"
+    files = {
+        "config.yaml": (_PACKAGE / "cli" / "starter.yaml").read_text("utf-8"),
+        "config.schema.json": json.dumps(json_schema(), indent=1) + "\n",
+        slurm: (workflow_folder() / slurm).read_text("utf-8"),
+    }
+    if taken := [str(folder / name) for name in files if os.path.lexists(folder / name)]:
+        raise InputError(f"{taken[0]} exists, and init never overwrites. Choose another folder.")
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with (folder / name).open("x", encoding="utf-8") as file:
+            file.write(text)
+    return f"Wrote {folder / 'config.yaml'}. In that folder, run: bayesgap run --cores 8"

@@ -1,0 +1,21 @@
+"""How a computing process is set up. This module loads no numerical library, as it comes first."""
+
+import os
+import threading
+import time
+
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+"""A threaded BLAS sums in an order that depends on the number of threads."""
+
+
+def end_with(parent: int) -> None:
+    """End this process when `parent` ends, so that `kill -9` leaves nothing running."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
