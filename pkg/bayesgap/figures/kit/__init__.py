@@ -1,0 +1,22 @@
+"""What every figure is made from."""
+
+from bayesgap.figures.kit.plot import Plot
+from bayesgap.figures.kit.sheet import Sheet
+from bayesgap.figures.kit.styles import GREY, INK, Style, ramp, series_style, style_of, styles_of
+from bayesgap.figures.kit.text import EXCESS_RISK, SURROGATE_EXCESS, literal, number
+
+__all__ = [
+    "EXCESS_RISK",
+    "GREY",
+    "INK",
+    "SURROGATE_EXCESS",
+    "Plot",
+    "Sheet",
+    "Style",
+    "literal",
+    "number",
+    "ramp",
+    "series_style",
+    "style_of",
+    "styles_of",
+]

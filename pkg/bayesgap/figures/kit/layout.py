@@ -1,0 +1,180 @@
+"""Finishing a figure: ticks, line breaks, and a legend and notes below the panels."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
+from math import ceil
+from typing import Any
+
+from matplotlib import rcParams
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
+
+from bayesgap.figures.kit.text import drawable, has_formula, wrapped
+from bayesgap.figures.kit.ticks import make_room_for_zero, set_log_ticks, shade_zero_band
+
+MARGIN = 0.04
+"""In inches, as every length here is."""
+LEADING = 1.25 / 72
+"""The height of a line, for each point of type."""
+LINE_SPACING = 1.15
+_UNLABELLED = re.compile(r"|_(child|container)\d+|_nolegend_")
+
+
+def finish(
+    figure: Figure,
+    keys: Mapping[str, Artist],
+    zeros: Sequence[tuple[Axes, str]],
+    notes: Sequence[str],
+) -> None:
+    """Fix everything in place. The figure grows downwards, and its width never changes."""
+    for ax in figure.axes:
+        _set_limits(ax)
+    _set_ticks(figure, zeros)
+    titles = _fit_texts(figure)
+    panels = figure.get_figheight() + titles
+    below = _add_notes(figure, notes)
+    below = _add_legend(figure, {**keys, **_labelled(figure, keys)}, below)
+    # A whole number of pixels, so that the PNG and the PDF have the same shape.
+    height = ceil((panels + below) * figure.dpi) / figure.dpi
+    figure.set_figheight(height)
+    area = (0, below / height, 1, 1 - below / height)
+    ConstrainedLayoutEngine(w_pad=MARGIN, h_pad=MARGIN, rect=area).execute(figure)
+
+
+def _set_limits(ax: Axes) -> None:
+    for name in "xy":
+        if (
+            getattr(ax, f"get_{name}scale")() != "log"
+            or not getattr(ax, f"get_autoscale{name}_on")()
+        ):
+            continue
+        spans = [getattr(other.dataLim, f"interval{name}") for other in _sharing(ax, name)]
+        low, high = min(span[0] for span in spans), max(span[1] for span in spans)
+        if not 0 < high >= low:
+            getattr(ax, f"set_{name}lim")(1e-3, 1)
+        elif high < 1.5 * low:
+            getattr(ax, f"set_{name}lim")(low / 1.5, high * 1.5)
+
+
+def _set_ticks(figure: Figure, zeros: Sequence[tuple[Axes, str]]) -> None:
+    for ax in figure.axes:
+        ax.autoscale_view()
+    done = set()
+    for ax in figure.axes:
+        for name, length, spacing in zip("xy", _cell(ax), (3.6, 2.4), strict=True):
+            if getattr(ax, f"get_{name}scale")() != "log":
+                continue
+            group = _sharing(ax, name)
+            if with_zero := any((other, name) in zeros for other in group):
+                shade_zero_band(ax, name)
+            if (ax, name) not in done:
+                done |= {(other, name) for other in group}
+                if with_zero:
+                    make_room_for_zero(ax, name)
+                room = (length - 0.4) / (spacing * rcParams["xtick.labelsize"] / 72)
+                set_log_ticks(getattr(ax, f"{name}axis"), max(3, min(7, int(room))), with_zero)
+
+
+def _sharing(ax: Axes, name: str) -> list[Axes]:
+    return getattr(ax, f"get_shared_{name}_axes")().get_siblings(ax)
+
+
+def _cell(ax: Axes) -> tuple[float, float]:
+    """The width and height that the grid gives a panel, with its labels."""
+    figure: Any = ax.figure
+    width, height = figure.get_size_inches()
+    if (place := ax.get_subplotspec()) is None:
+        return ax.bbox.width / figure.dpi, ax.bbox.height / figure.dpi
+    rows, columns = place.get_gridspec().get_geometry()
+    return width * len(place.colspan) / columns, height * len(place.rowspan) / rows
+
+
+def _fit_texts(figure: Figure) -> float:
+    """Break titles and labels into lines that fit. Gives the height that the titles need."""
+    lines: dict[int, int] = {}
+    for ax in figure.axes:
+        width, height = _cell(ax)
+        for text in (ax.title, ax.xaxis.label, *(t for t in ax.texts if t.get_gid() == "message")):
+            _fit(text, width - 0.5)
+        _fit(ax.yaxis.label, height - 0.3)
+        for text in ax.texts:
+            text.set_text(drawable(text.get_text()))
+        # Left to itself, matplotlib measures the whole panel to place a title on every drawing.
+        ax.set_title(ax.get_title(), y=1.0)
+        if (place := ax.get_subplotspec()) and ax.get_title():
+            row = place.rowspan.start
+            lines[row] = max(lines.get(row, 0), ax.get_title().count("\n") + 1)
+    return sum(lines.values()) * rcParams["axes.titlesize"] * LEADING
+
+
+def _fit(text: Text, room: float) -> None:
+    figure: Any = text.figure
+    width = _ruler(figure, text.get_fontproperties())
+    text.set_text(wrapped(drawable(text.get_text()), lambda line: width(line) <= room))
+    if "\n" in text.get_text():
+        text.set_linespacing(LINE_SPACING)
+
+
+def _ruler(figure: Any, font: FontProperties) -> Callable[[str], float]:
+    renderer = figure.canvas.get_renderer()
+
+    def width(line: str) -> float:
+        formula = has_formula(line)
+        line = line if formula else line.replace(r"\$", "$")
+        return renderer.get_text_width_height_descent(line, font, formula)[0] / figure.dpi
+
+    return width
+
+
+def _add_notes(figure: Figure, notes: Sequence[str]) -> float:
+    if not notes:
+        return 0.0
+    note = figure.text(2 * MARGIN, MARGIN, "\n".join(notes), va="bottom", in_layout=False)
+    note.set_transform(figure.dpi_scale_trans)
+    _fit(note, figure.get_figwidth() - 6 * MARGIN)
+    return note.get_window_extent().height / figure.dpi + 2 * MARGIN
+
+
+def _labelled(figure: Figure, keys: Mapping[str, Artist]) -> dict[str, Any]:
+    """What was drawn with matplotlib's own `label=`."""
+    found: dict[str, Any] = {}
+    for ax in figure.axes:
+        for artist in (*ax.lines, *ax.patches, *ax.collections, *ax.containers):
+            label = str(artist.get_label() or "")
+            if not _UNLABELLED.fullmatch(label) and label not in keys:
+                found.setdefault(label, artist)
+    return found
+
+
+def _add_legend(figure: Figure, keys: Mapping[str, Any], bottom: float) -> float:
+    """In as few rows as the width allows. Gives the height of its top."""
+    if not keys:
+        return bottom
+    em, room = rcParams["legend.fontsize"] / 72, figure.get_figwidth() - 4 * MARGIN
+    gap = em * rcParams["legend.columnspacing"]
+    handle = em * (rcParams["legend.handlelength"] + rcParams["legend.handletextpad"])
+    width = _ruler(figure, FontProperties(size=rcParams["legend.fontsize"]))
+    labels = [wrapped(drawable(key), lambda line: width(line) <= room - handle) for key in keys]
+    widths = [handle + max(map(width, label.split("\n"))) for label in labels]
+    for rows in range(1, len(labels) + 1):
+        columns = ceil(len(labels) / rows)
+        # Matplotlib makes the first columns the longer ones.
+        short, longer = divmod(len(labels), columns)
+        starts = [i * short + min(i, longer) for i in range(columns + 1)]
+        if sum(max(widths[a:b]) + gap for a, b in pairwise(starts)) - gap <= room:
+            break
+    legend = figure.legend(
+        list(keys.values()),
+        labels,
+        ncols=columns,
+        loc="lower center",
+        bbox_to_anchor=(figure.get_figwidth() / 2, bottom + MARGIN),
+        bbox_transform=figure.dpi_scale_trans,
+    )
+    legend.set_in_layout(False)
+    return bottom + legend.get_window_extent().height / figure.dpi + 2 * MARGIN

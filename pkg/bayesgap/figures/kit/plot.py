@@ -1,0 +1,62 @@
+"""A figure before it is drawn, and the warnings that it must carry."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from bayesgap.figures.kit.text import literal
+from bayesgap.study.results import Results
+
+if TYPE_CHECKING:
+    from bayesgap.figures.kit.sheet import Sheet
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """One figure. In its texts, $...$ is LaTeX, and a user's words go through `literal`."""
+
+    name: str
+    title: str
+    caption: str
+    data: pd.DataFrame
+    """Every number that it draws."""
+    draw: Callable[["Sheet", pd.DataFrame], None]
+    """Draws `data`, perhaps in another process."""
+    subject: str = ""
+    """Any text that tells it from others of its name. Its files are `name-subject`, made safe."""
+    experiments: Sequence[str] = ()
+    """Those of `summary.csv` that it shows, whose failures and caveats it then carries."""
+    classifiers: Sequence[str] = ()
+    """Those whose failures count, if it shows only some."""
+    failures: int = 0
+    """Failed replicates that `summary.csv` does not know of, from a claim's own simulation."""
+    notes: Sequence[str] = ()
+    """Sentences printed under the panels."""
+
+
+def with_warnings(plot: Plot, results: Results) -> Plot:
+    """`plot` with its failed replicates and its experiments' caveats in its notes and caption."""
+    failures, caveats = plot.failures, []
+    if len(plot.experiments) and "summary" in results:
+        cells = results["summary"]
+        cells = cells[cells["experiment"].isin(plot.experiments)]
+        caveats = [literal(text).rstrip(".") for text in cells["caveat"].unique() if text]
+        if len(plot.classifiers):
+            cells = cells[cells["classifier"].isin(plot.classifiers)]
+        failures += int(cells["failures"].sum())
+    warnings = [f"Caveat: {text}." for text in caveats]
+    if failures:
+        counted = (
+            "1 replicate failed and is"
+            if failures == 1
+            else f"{failures:,} replicates failed and are"
+        )
+        warnings.insert(0, f"{counted} not in the figure.")
+    return replace(
+        plot,
+        caption=" ".join([plot.caption, *warnings]),
+        notes=(*plot.notes, *warnings),
+        experiments=tuple(map(str, dict.fromkeys(plot.experiments))),
+    )

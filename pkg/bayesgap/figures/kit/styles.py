@@ -1,0 +1,109 @@
+"""The visual language: a loss is a colour and a filling, and a family is a marker's shape.
+
+The colours are Okabe and Ito's, which colour-blind readers can tell apart. The filling says the
+same as the colour, so nothing is lost in greyscale.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+import pandas as pd
+from matplotlib.colors import to_hex
+
+from bayesgap.study.seeds import digest
+
+INK = "#222222"
+GREY = "#8c8c8c"
+LOSSES = {
+    "logistic": ("#0072b2", "full"),
+    "exponential": ("#d55e00", "none"),
+    "hinge": ("#009e73", "left"),
+    "zero-one": (INK, "bottom"),
+}
+OTHER_LOSSES = (
+    ("#cc79a7", "right"),
+    ("#e69f00", "top"),
+    ("#56b4e9", "none"),
+    ("#882255", "full"),
+    ("#999933", "left"),
+    ("#332288", "bottom"),
+)
+FAMILIES = {
+    "linear": "o",
+    "stumps": "s",
+    "kernel": "D",
+    "svm": "p",
+    "halfspace": "^",
+    "dictionary": "v",
+}
+OTHER_FAMILIES = ("X", "P", "*", "h", "<", ">")
+DASHES = ((), (4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2), (2.2, 2.2), (4, 1, 1, 1, 1, 1), (8, 1.5))
+
+
+@dataclass(frozen=True)
+class Style:
+    """How one series looks."""
+
+    color: str = INK
+    marker: str = "o"
+    fill: str = "full"
+    dashes: tuple[float, ...] = ()
+
+    @property
+    def points(self) -> dict[str, Any]:
+        """Arguments to `Axes.plot` for markers alone."""
+        return {
+            "color": self.color,
+            "marker": self.marker,
+            "fillstyle": "full" if self.fill == "none" else self.fill,
+            "markerfacecolor": "white" if self.fill == "none" else self.color,
+            "markerfacecoloralt": "white",
+            "linestyle": "none",
+        }
+
+    @property
+    def line(self) -> dict[str, Any]:
+        """Arguments to `Axes.plot` for markers joined by a line."""
+        return self.points | {"linestyle": (0, self.dashes) if self.dashes else "-"}
+
+
+def style_of(loss: str = "zero-one", family: str = "linear") -> Style:
+    """The style of a loss and a family, as tables spell them, in every figure of every study."""
+    color, fill = LOSSES.get(loss) or OTHER_LOSSES[_drawn(loss or family, len(OTHER_LOSSES))]
+    return Style(
+        color, FAMILIES.get(family) or OTHER_FAMILIES[_drawn(family, len(OTHER_FAMILIES))], fill
+    )
+
+
+def styles_of(rows: pd.DataFrame) -> dict[str, Style]:
+    """A style for each `classifier` of rows that have a `loss` and a `family`.
+
+    Classifiers that would look alike, as those of a sweep do, get different dashes.
+    """
+    styles: dict[str, Style] = {}
+    for row in rows.drop_duplicates("classifier").itertuples():
+        own = style_of(row.loss, row.family)
+        fills = dict.fromkeys([own.fill, "none", "full", "right", "top"])
+        variants = (
+            replace(own, fill=fill, dashes=dashes) for fill, dashes in product(fills, DASHES)
+        )
+        styles[row.classifier] = next((v for v in variants if v not in styles.values()), own)
+    return styles
+
+
+def series_style(index: int) -> Style:
+    """For series that are neither losses nor families, and so share no look with them."""
+    color, fill = OTHER_LOSSES[(5, 1, 0, 2, 4, 3)[index % len(OTHER_LOSSES)]]
+    return Style(color, OTHER_FAMILIES[index % len(OTHER_FAMILIES)], fill)
+
+
+def ramp(count: int) -> list[str]:
+    """Colours from light to dark, for the values of an ordered quantity."""
+    import seaborn as sns
+
+    return [to_hex(color) for color in sns.color_palette("flare", count)]
+
+
+def _drawn(name: str, choices: int) -> int:
+    return int(digest(name), 16) % choices

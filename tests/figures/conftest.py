@@ -1,0 +1,81 @@
+from itertools import combinations
+
+import pytest
+from matplotlib.text import Text
+
+from bayesgap.figures.kit.plot import with_warnings
+from bayesgap.figures.kit.sheet import laid_out
+from bayesgap.study.results import Results
+from bayesgap.study.tables.files import write_table
+
+
+def text_faults(figure):
+    """Every text that leaves the page or its panel, or lies on another text or another panel."""
+    drawn = []
+    draw = Text.draw
+
+    def record(text, renderer):
+        draw(text, renderer)
+        if text.get_visible() and text.get_text().strip():
+            # Half a point of slack, since a text's box is larger than its ink.
+            box = Text.get_window_extent(text, renderer).padded(-figure.dpi / 144)
+            drawn.append((text, text.get_text(), box))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Text, "draw", record)
+        figure.draw_without_rendering()
+
+    def within(box, frame):
+        return frame.contains(*box.min) and frame.contains(*box.max)
+
+    faults = [
+        f"{words!r} leaves the page" for _, words, box in drawn if not within(box, figure.bbox)
+    ]
+    for (_, one, a), (_, other, b) in combinations(drawn, 2):
+        if a.overlaps(b):
+            faults.append(f"{one!r} overlaps {other!r}")
+    for text, words, box in drawn:
+        home = next((ax for ax in figure.axes if text in ax.texts), None)
+        if home and text.get_clip_on() and not within(box, home.bbox):
+            faults.append(f"{words!r} is clipped by its panel")
+        others = [
+            ax for ax in figure.axes if ax.axison and not (home and ax.bbox.overlaps(home.bbox))
+        ]
+        if any(box.overlaps(ax.bbox) for ax in others):
+            faults.append(f"{words!r} lies on a panel")
+    return faults
+
+
+@pytest.fixture(scope="session")
+def faults_of():
+    return text_faults
+
+
+@pytest.fixture(scope="session")
+def stored(tmp_path_factory):
+    """stored({"summary": frame, ...}) gives Results, read back from files as a study's are."""
+
+    def store(tables, **config):
+        folder = tmp_path_factory.mktemp("tables")
+        files = {name: folder / f"{name}.csv" for name in tables if name != "replicates"}
+        for name, file in files.items():
+            write_table(tables[name], file)
+        return Results(files, {"config": {"name": "test", "delta": 0.05, **config}})
+
+    return store
+
+
+@pytest.fixture(scope="session")
+def drawn():
+    """drawn(module, results) gives (plot, figure) pairs, and fails if any text is out of place."""
+
+    def draw(module, results, venue="jmlr"):
+        pairs = []
+        for plot in module.plots(results):
+            plot = with_warnings(plot, results)
+            with laid_out(plot, venue) as figure:
+                assert text_faults(figure) == [], f"{plot.name} {plot.subject}"
+            pairs.append((plot, figure))
+        return pairs
+
+    return draw
