@@ -1,0 +1,131 @@
+"""From the text of a formula to an expression. The text is never executed."""
+
+import ast
+import math
+import re
+from functools import reduce
+
+from bayesgap.errors import InputError, unknown
+from bayesgap.losses.expression import MAX_OPERATIONS, Expression, negated, too_large
+
+MAX_LENGTH = 500
+MAX_DEPTH = 50
+
+_NAMES = {"z": "z", "e": ("exp", 1.0), "pi": math.pi}
+_OPERATORS = {ast.Add: "+", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
+_OF_ONE = {
+    "exp": lambda a: ("exp", a),
+    "log": lambda a: ("log", a),
+    "log2": lambda a: ("/", ("log", a), ("log", 2.0)),
+    "sqrt": lambda a: ("**", a, 0.5),
+    "tanh": lambda a: ("tanh", a),
+    "abs": lambda a: ("abs", a),
+}
+_FUNCTIONS = (*_OF_ONE, "min", "max")
+_SLIPS = {
+    r"\^": "write ** for a power, as in (1 - z)**2, not ^.",
+    r"[−–—]": "it has a typographic dash; write a plain - for minus.",
+    r"[×·÷²³]": "write * for times, / for division and ** for a power.",
+    r"\|": "write abs(...) for an absolute value, and `or` between conditions.",
+    r"[\[\]{}]": "only round brackets are allowed.",
+    r"\b(np|numpy|math|torch)\.": "write a function's bare name, as in exp(-z).",
+    r"\blambda\b|(?<![<>=!])=(?!=)": "write only the right-hand side, as in max(0, 1 - z).",
+    r"\bln\b": "write log for the natural logarithm.",
+    r"(?<![a-z])\d\.?z|[z)]\s*\(|\)\s*(z|\d)": "write * between factors, as in 2*z.",
+    r"[^\w\s.,()+\-*/<>=!]": "it has a character that no formula uses.",
+}
+
+
+def parse(text: str) -> Expression:
+    """The expression that `text` spells, or an error that says what to write in its place."""
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"a loss formula may have {MAX_LENGTH} characters, not {len(text):,}.")
+    try:
+        return _parsed(" ".join(text.split()))
+    except InputError as error:
+        raise InputError(f"cannot read the loss formula {text!r}: {error}") from None
+
+
+def _parsed(text: str) -> Expression:
+    for pattern, advice in _SLIPS.items():
+        if re.search(pattern, text):
+            raise InputError(advice)
+    try:
+        tree = ast.parse(text, mode="eval")
+    except SyntaxError as error:
+        raise InputError(f"{error.msg}. A formula looks like max(0, 1 - z)**2.") from None
+    expression = _number(tree.body, 1)
+    if too_large(expression):
+        raise InputError(f"it takes more than the limit of {MAX_OPERATIONS:,} operations.")
+    return expression
+
+
+def _number(node: ast.expr, depth: int) -> Expression:
+    if depth > MAX_DEPTH:
+        raise InputError(f"its operations are nested past the limit of {MAX_DEPTH} levels.")
+    depth += 1
+    match node:
+        case ast.Constant(value=int() | float() as value) if not isinstance(value, bool):
+            if abs(value) > 1e300:
+                raise InputError("a number in it is past the limit of 1e300.")
+            return float(value)
+        case ast.Name(id=name):
+            if name not in _NAMES:
+                raise InputError(f"unknown name {name!r}. The margin y·f(x) is called z.")
+            return _NAMES[name]
+        case ast.UnaryOp(op=ast.UAdd(), operand=a):
+            return _number(a, depth)
+        case ast.UnaryOp(op=ast.USub(), operand=a):
+            return negated(_number(a, depth))
+        case ast.BinOp(left=a, op=ast.Sub(), right=b):
+            return ("+", _number(a, depth), negated(_number(b, depth)))
+        case ast.BinOp(left=a, op=op, right=b) if type(op) in _OPERATORS:
+            return (_OPERATORS[type(op)], _number(a, depth), _number(b, depth))
+        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
+            return _call(name, [_number(a, depth) for a in arguments])
+        case ast.IfExp(test=test, body=a, orelse=b):
+            return ("if", _condition(test, depth), _number(a, depth), _number(b, depth))
+        case ast.Compare():
+            return ("if", _condition(node, depth), 1.0, 0.0)
+    raise InputError(
+        f"{ast.unparse(node)!r} is not allowed. A formula has z, numbers, + - * / **, "
+        f"{', '.join(_FUNCTIONS)} and `a if z < 0 else b`."
+    )
+
+
+def _call(name: str, arguments: list[Expression]) -> Expression:
+    if name not in _FUNCTIONS:
+        raise unknown("function", name, _FUNCTIONS)
+    if name in _OF_ONE:
+        if len(arguments) != 1:
+            raise InputError(f"{name} takes one argument, not {len(arguments)}.")
+        return _OF_ONE[name](arguments[0])
+    if not 2 <= len(arguments) <= 16:
+        raise InputError(f"{name} takes from 2 to 16 arguments, as in {name}(0, 1 - z).")
+    return reduce(lambda a, b: (name, a, b), arguments)
+
+
+def _condition(node: ast.expr, depth: int) -> Expression:
+    match node:
+        case ast.Compare(left=first, ops=relations, comparators=rest):
+            sides = [_number(side, depth + 1) for side in (first, *rest)]
+            return reduce(lambda a, b: ("and", a, b), map(_comparison, relations, sides, sides[1:]))
+        case ast.BoolOp(op=op, values=tests):
+            joint = "and" if isinstance(op, ast.And) else "or"
+            return reduce(lambda a, b: (joint, a, b), [_condition(t, depth + 1) for t in tests])
+        case ast.UnaryOp(op=ast.Not(), operand=test):
+            return ("not", _condition(test, depth + 1))
+    raise InputError(f"the condition {ast.unparse(node)!r} must be a comparison, such as z < 0.")
+
+
+def _comparison(relation: ast.cmpop, a: Expression, b: Expression) -> Expression:
+    match relation:
+        case ast.Lt():
+            return ("<", a, b)
+        case ast.LtE():
+            return ("<=", a, b)
+        case ast.Gt():
+            return ("<", b, a)
+        case ast.GtE():
+            return ("<=", b, a)
+    raise InputError("a condition compares with <, <=, > or >=.")
