@@ -1,0 +1,47 @@
+"""Judging identities: two ways to compute one thing agree, up to a tolerance fixed beforehand."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from bayesgap.study.claims.claim import Judgement
+
+ARITHMETIC = 1e-9
+"""What rounding may leave of an identity between numbers of order 1."""
+
+
+class Check(NamedTuple):
+    """One identity on one random case. `difference` is what would be 0 in exact arithmetic."""
+
+    identity: str
+    difference: ArrayLike
+    tolerance: float = ARITHMETIC
+
+
+def summarised(checks: Iterable[Check]) -> pd.DataFrame:
+    """For each identity, its numbers of cases and of failures, and its largest difference."""
+    rows = [(c.identity, np.abs(c.difference).max(), c.tolerance) for c in checks]
+    cases = pd.DataFrame(rows, columns=["identity", "difference", "tolerance"])
+    cases["failed"] = ~(cases.difference <= cases.tolerance)
+    return cases.groupby("identity", sort=False, as_index=False).agg(
+        cases=("failed", "size"),
+        failed=("failed", "sum"),
+        difference=("difference", "max"),
+        tolerance=("tolerance", "max"),
+    )
+
+
+def judge_identities(table: pd.DataFrame) -> Judgement:
+    """The verdict on rows of a `summarised` table."""
+    if len(broken := table[table.failed > 0]):
+        parts = (
+            f"{row.identity}: fails in {row.failed:,} of {row.cases:,} cases, "
+            f"by up to {row.difference:.2g}"
+            for row in broken.itertuples()
+        )
+        return Judgement("violated", "; ".join(parts))
+    evidence = f"true in all {table.cases.sum():,} cases: {'; '.join(table.identity)}"
+    return Judgement("holds", evidence)
