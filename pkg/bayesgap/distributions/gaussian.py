@@ -45,6 +45,11 @@ class Gaussian(CubeImage):
             Z -= np.outer(Z @ normal, 2 * normal / (normal @ normal))
         return Z
 
+    def fitting_points(self, size: int, rng: np.random.Generator) -> Array:
+        """In pairs on opposite sides of the line of μ, so that no other direction is favoured."""
+        X = super().fitting_points(size // 2, rng)
+        return np.vstack([X, 2 * X.mean(axis=1, keepdims=True) - X])
+
     def _eta(self, X: Array) -> Array:
         return expit(self.distance * (X @ self._direction + self._offset))
 

@@ -37,6 +37,9 @@ class LabelNoise(Distribution):
     def eta(self, X: Array) -> Array:
         return self._flipped(np.asarray(self.base.eta(X)))
 
+    def fitting_points(self, size: int, rng: np.random.Generator) -> Array:
+        return self.base.fitting_points(size, rng)
+
     def _checked_eta(self, X: Array) -> Array:
         # The base is checked first, since flipping could bring a faulty η back inside [0, 1].
         return self._flipped(self.base._checked_eta(X))

@@ -43,6 +43,11 @@ class Planted(CubeImage):
         X[:, 0] = _HALF * (2 * U[:, 0] - 1)
         return X
 
+    def fitting_points(self, size: int, rng: np.random.Generator) -> Array:
+        """In pairs on opposite sides of the axis, so that no useless feature is favoured."""
+        X = super().fitting_points(size // 2, rng)
+        return np.vstack([X, np.hstack([X[:, :1], -X[:, 1:]])])
+
     def _eta(self, X: Array) -> Array:
         return expit(self.norm * X[:, 0])
 
@@ -91,7 +96,9 @@ class Planted(CubeImage):
         """Edges that cover the law of θ, split where spread · sin θ is one of `offsets`."""
         last = min(math.pi / 2, 9 / math.sqrt(self.dimension))
         splits = np.arcsin(offsets[np.abs(offsets) < spread] / spread)
-        return np.append([-last, 0, last], np.clip(splits, -last, last))
+        return np.append(
+            np.linspace(-last, last, 3 if last > 1.5 else 6), np.clip(splits, -last, last)
+        )
 
 
 def _log_cosh(x: Array) -> Array:
@@ -117,6 +124,12 @@ class PlantedKernel(UniformCube):
     def _eta(self, X: Array) -> Array:
         rest = np.exp(-self.gamma * np.einsum("ij,ij->i", X[:, 2:], X[:, 2:]))
         return expit(self._weight * self._pair(X[:, 0]) * self._pair(X[:, 1]) * rest)
+
+    def fitting_points(self, size: int, rng: np.random.Generator) -> Array:
+        """With the four centres, so that f₀ is in the span of the kernels at these points."""
+        centres = np.zeros((4, self.dimension))
+        centres[:, :2] = [[0.5, 0.5], [0.5, -0.5], [-0.5, 0.5], [-0.5, -0.5]]
+        return np.vstack([super().fitting_points(size, rng), centres])
 
     def _pair(self, x: Array) -> Array:
         """The kernel is a product over features, and so is the sum of the four bumps."""

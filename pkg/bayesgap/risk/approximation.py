@@ -60,13 +60,11 @@ def _fitting_nodes(family: Family, truth: Distribution, rng: np.random.Generator
     if atoms is not None and _fits(family, len(atoms.X), truth.dimension):
         return atoms
     size = _affordable(family, truth.dimension)
-    while size > 8 and not _fits(family, size + 2 * len(truth.jumps), truth.dimension):
+    X = truth.fitting_points(size, rng)
+    while size > 8 and not _fits(family, len(X), truth.dimension):
         size //= 2
-    if atoms is None:
-        X = _astride_jumps(truth, truth.nodes(size, rng).X)
-    else:
-        X = truth.features(size, rng)
-    return Nodes(X, truth.eta(X), np.full(len(X), 1 / len(X)), sets=1)
+        X = truth.fitting_points(size, rng)
+    return Nodes(X, np.asarray(truth.eta(X)), np.full(len(X), 1 / len(X)), sets=1)
 
 
 def _fits(family: Family, points: int, dimension: int) -> bool:
@@ -83,14 +81,6 @@ def _affordable(family: Family, dimension: int) -> int:
         steps = max(1, (family.vc_dimension(dimension) or dimension + 1) - 1)
         return 2 ** int(np.clip(22 // steps, 5, 13))
     return 2**10 if hasattr(family, "kernel") else 2**13
-
-
-def _astride_jumps(truth: Distribution, X: Array) -> Array:
-    """X, and a pair of points close to either side of each jump, so that a fit can find it."""
-    pairs = np.repeat(X[np.arange(len(truth.jumps)) % len(X)], 2, axis=0)
-    for i, (feature, threshold) in enumerate(truth.jumps):
-        pairs[2 * i : 2 * i + 2, feature] = threshold + np.array([-1.0, 1.0]) * 2.0**-40
-    return np.vstack([X, pairs])
 
 
 def _with_both_labels(nodes: Nodes) -> tuple[Array, Array, Array]:

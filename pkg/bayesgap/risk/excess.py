@@ -36,9 +36,16 @@ def excess_risk(
         raise InputError(
             f"truth must be a Distribution, such as Gaussian(), not {type(truth).__name__}."
         )
+    if isinstance(model, type) or not _is_fitted(model):
+        raise InputError(f"excess_risk needs a fitted classifier, not {model!r}. Call fit first.")
     loss = None if loss is None else get_loss(loss)
     excess, surrogate_excess = excess_risks(model, truth, loss, lambda: truth.nodes(nodes, seed))
     return excess if surrogate_excess is None else surrogate_excess
+
+
+def _is_fitted(model: Any) -> bool:
+    """Only a model that says it is not fitted is refused: a fixed rule needs no fit."""
+    return getattr(model, "__sklearn_is_fitted__", lambda: True)()
 
 
 def excess_risks(

@@ -43,7 +43,7 @@ def affine_rule(model: Any, truth: Distribution) -> tuple[Array, float] | None:
 
 
 def _scores(model: Any, X: Array, scaled: bool) -> Array:
-    name = type(model).__name__
+    name, X = type(model).__name__, _as_fitted(model, X)
     if hasattr(model, "decision_function"):
         return _checked(f"{name}.decision_function", model.decision_function(X), len(X), 1)[:, 0]
     if hasattr(model, "predict_proba"):
@@ -61,6 +61,16 @@ def _scores(model: Any, X: Array, scaled: bool) -> Array:
             "decision_function or predict_proba method, or ask for no loss."
         )
     return _predicted_signs(model, X)
+
+
+def _as_fitted(model: Any, X: Array) -> Any:
+    """X as a data frame if the model was fitted on one, since it may pick columns by name."""
+    names = getattr(model, "feature_names_in_", None)
+    if names is None or len(names) != X.shape[1]:
+        return X
+    import pandas as pd
+
+    return pd.DataFrame(X, columns=names)
 
 
 def _predicted_signs(model: Any, X: Array) -> Array:
