@@ -4,7 +4,7 @@
 rule paper_figures:
     """Draw results/paper-figures/ from the published tables, with no fitting."""
     log:
-        "results/paper-figures/paper_figures.log",
+        study.log("paper_figures"),
     localrule: True
     conda:
         study.environment
@@ -18,7 +18,7 @@ rule paper_figures:
 rule verify:
     """Recompute a part of the published study, and compare."""
     log:
-        "results/verify/verify.log",
+        study.log("verify"),
     localrule: True
     conda:
         study.environment

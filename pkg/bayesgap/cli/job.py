@@ -62,7 +62,7 @@ def _run(plan_file: Path, stage: str, part: str, workers: int, done: Path) -> No
         elif stage == "clean":
             print(housekeeping.clean(plan))
         else:
-            _published(plan, stage, job)
+            print(_published(plan, stage, workers))
 
 
 def _measure(plan: "Plan", stage: str, index: int, job: "Job") -> None:
@@ -101,15 +101,22 @@ def _present(plan: "Plan", stage: str, job: "Job") -> list[Path]:
     return write_report(results, figures, plan.folder)
 
 
-def _published(plan: "Plan", stage: str, job: "Job") -> None:
-    from bayesgap.cli import published
-
+def _published(plan: "Plan", stage: str, workers: int) -> str:
+    published = plan.results / "published"
     if stage == "publish":
-        print(published.publish(plan.folder, plan.results))
-    elif stage == "verify":
-        print(published.verify(plan.results, job))
-    else:
-        print(published.paper_figures(plan.results, plan.config.venue, job.threads))
+        from bayesgap.study.publishing import publish
+
+        return publish(plan.folder, published)
+    if stage == "verify":
+        from bayesgap.study.verification import verify
+
+        return verify(published, workers)
+    from bayesgap.figures import draw_all
+    from bayesgap.study.results import load_results
+
+    figures = plan.results / "paper-figures"
+    draw_all(load_results(published), figures, plan.config.venue, workers)
+    return f"Drew {len(list(figures.glob('*.pdf')))} figures in {figures}."
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from bayesgap.errors import InputError, unknown
 
 MAX_N = 2**40
 MAX_REPLICATES = 1_000_000
-RESERVED_NAMES = ("published", "paper-figures", "verify")
+RESERVED_NAMES = ("published", "paper-figures")
 
 
 def _not_boolean(value: Any) -> Any:
