@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from bayesgap.losses import BUILT_IN
 from bayesgap.study.claims.claim import Claim, Context, Finding, Simulation, Tables
 from bayesgap.study.claims.judging import judge_inequality
 from bayesgap.study.claims.small_classes import small_classes
 from bayesgap.study.config.model import Settings, Whole
 from bayesgap.study.outcomes import Run
 from bayesgap.theory.sign_averages import exact_rademacher
+from bayesgap.theory.stated_losses import STATED_LOSSES
 
 SCORE_BOUNDS = (0.0, 1 / 64, 1 / 16, 1 / 4, 1.0, 2.0, 4.0)
 
@@ -35,7 +35,7 @@ def _simulate(settings: ContractionSettings, context: Context) -> Tables:
         for (name, unit), b in product(classes.items(), SCORE_BOUNDS):
             margins = np.unique(b * unit[:, drawn], axis=0)
             average = exact_rademacher(margins)
-            for loss in BUILT_IN.values():
+            for loss in STATED_LOSSES:
                 uncentred = exact_rademacher(loss(margins))
                 centred = exact_rademacher(loss(margins) - loss(0.0))
                 bound = 2 * loss.lipschitz(b) * average

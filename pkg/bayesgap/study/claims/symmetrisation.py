@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from bayesgap.losses import BUILT_IN
 from bayesgap.study.claims.claim import Claim, Context, Finding, Simulation, Tables
 from bayesgap.study.claims.judging import judge_inequality
 from bayesgap.study.claims.replicated import means_by
@@ -16,6 +15,7 @@ from bayesgap.study.claims.small_classes import small_classes
 from bayesgap.study.config.model import SampleSize, Settings, Whole
 from bayesgap.study.outcomes import Run
 from bayesgap.theory.sign_averages import suprema
+from bayesgap.theory.stated_losses import STATED_LOSSES
 
 SCORE_BOUND = 2.0
 """Past the hinge's kink, so that no loss is linear on the scores."""
@@ -33,7 +33,7 @@ def _simulate(settings: SymmetrisationSettings, context: Context) -> Tables:
         rng = np.random.default_rng(context.seed(n))
         counts = rng.multinomial(n, chances, settings.replicates)
         signs = (2 * rng.binomial(counts, 0.5) - counts) / n
-        for (name, unit), loss in product(classes.items(), BUILT_IN.values()):
+        for (name, unit), loss in product(classes.items(), STATED_LOSSES):
             margins = SCORE_BOUND * unit
             losses = loss(margins)
             draws = {

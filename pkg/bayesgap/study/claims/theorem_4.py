@@ -11,13 +11,14 @@ import pandas as pd
 from pydantic import Field
 
 from bayesgap.distributions import Grid
-from bayesgap.losses import BUILT_IN, sign
+from bayesgap.losses import sign
 from bayesgap.study.claims.claim import Claim, Context, Finding, Simulation, Tables
 from bayesgap.study.claims.judging import Trial, judge_bound, judge_inequality
 from bayesgap.study.claims.replicated import means_by
 from bayesgap.study.config.model import SampleSize, Settings, Whole
 from bayesgap.study.outcomes import Run
 from bayesgap.theory.margins import margin_penalty, ramp
+from bayesgap.theory.stated_losses import STATED_LOSSES
 
 RADIUS = 4.0
 GAMMAS = RADIUS * (np.arange(-4, 12) + 0.5) / 12
@@ -43,7 +44,7 @@ def _simulate(settings: MarginSettings, context: Context) -> Tables:
         rng = np.random.default_rng(context.seed(n, replicate, "signs"))
         signs = 2.0 * rng.binomial(counts.astype(np.int64), 0.5) - counts
         rows = []
-        for loss in BUILT_IN:
+        for loss in STATED_LOSSES:
             vote = StumpVote(loss, RADIUS).fit(X, y, sample_weight=counts)
             f = vote.decision_function(X)
             risks = truth.bayes_risk + excess_risk(vote, truth).value, counts @ (sign(f) != y) / n
@@ -53,7 +54,7 @@ def _simulate(settings: MarginSettings, context: Context) -> Tables:
             below = counts @ (margins < GAMMAS) / n
             ramps = np.where(GAMMAS > 0, counts @ ramp(margins, GAMMAS) / n, np.nan)
             at_each = zip(GAMMAS, below, ramps, strict=True)
-            rows += [(loss, n, *row, *risks, rademacher, constant) for row in at_each]
+            rows += [(loss.name, n, *row, *risks, rademacher, constant) for row in at_each]
         return rows
 
     cases = product(sorted(set(settings.sample_sizes)), range(settings.replicates))

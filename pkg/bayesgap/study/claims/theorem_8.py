@@ -9,13 +9,14 @@ import pandas as pd
 from pydantic import Field
 
 from bayesgap.distributions import Atoms
-from bayesgap.losses import BUILT_IN, Loss, get_loss, sign
+from bayesgap.losses import Loss, get_loss, sign
 from bayesgap.study.claims.claim import Claim, Context, Finding, Judgement, Simulation, Tables
 from bayesgap.study.claims.replicated import means_by
 from bayesgap.study.config.model import MAX_N, Settings, Whole
 from bayesgap.study.outcomes import Run
 from bayesgap.study.statistics import slope_of
 from bayesgap.theory.pointwise import stationary_score, strictly_convex_and_smooth
+from bayesgap.theory.stated_losses import STATED_LOSSES
 
 ETAS = (np.arange(50) + 0.5) / 50
 ATOM_ETAS = np.linspace(0.15, 0.85, 8)
@@ -54,7 +55,7 @@ def _simulate(settings: MinimiserSettings, context: Context) -> Tables:
 
     X = np.eye(len(ATOM_ETAS))
     truth = Atoms(X, np.ones(len(X)), ATOM_ETAS)
-    losses = [loss for loss in BUILT_IN.values() if strictly_convex_and_smooth(loss)]
+    losses = [loss for loss in STATED_LOSSES if strictly_convex_and_smooth(loss)]
     best = {loss.name: stationary_score(loss, ATOM_ETAS) for loss in losses}
 
     def measure(case: tuple[int, int]) -> list[tuple]:
@@ -89,7 +90,7 @@ def _approaches(fits: pd.DataFrame) -> Judgement:
 
 
 def _judge(run: Run) -> Iterator[Finding]:
-    for loss in BUILT_IN.values():
+    for loss in STATED_LOSSES:
         yield "pointwise minimiser", loss.name, judge_sign(loss)
     for (family, name), fits in run.simulated["theorem-8"]["fits"].groupby(["family", "loss"]):
         yield "fitted scores", f"{family}-{name}", _approaches(fits)
@@ -102,7 +103,7 @@ def _minimisers(*losses: Loss) -> pd.DataFrame:
 
 def _tabulate(run: Run) -> Tables:
     return {
-        "minimisers": _minimisers(*BUILT_IN.values()),
+        "minimisers": _minimisers(*STATED_LOSSES),
         "minimiser_distance": means_by(run.simulated["theorem-8"]["fits"], ["family", "loss", "n"]),
     }
 

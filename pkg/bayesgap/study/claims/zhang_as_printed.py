@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 
 from bayesgap._types import Array
-from bayesgap.losses import BUILT_IN, calibrate
+from bayesgap.losses import calibrate
 from bayesgap.study.claims.claim import Claim, Context, Finding, Judgement, Simulation, Tables
 from bayesgap.study.claims.judging import judge_inequality
 from bayesgap.study.config.model import Settings
 from bayesgap.study.outcomes import Run
 from bayesgap.study.statistics import ROUNDING
+from bayesgap.theory.stated_losses import STATED_LOSSES
 
 ETAS = np.linspace(0, 1, 2001)
 WITNESS = 0.25
@@ -26,7 +27,7 @@ def printed_factor(c: float, s: float) -> float:
 
 def _simulate(settings: Settings, context: Context) -> Tables:
     rows = []
-    for loss in BUILT_IN.values():
+    for loss in STATED_LOSSES:
         found = calibrate(loss)
         assert found.s is not None
         assert found.c is not None
