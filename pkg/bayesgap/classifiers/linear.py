@@ -13,9 +13,20 @@ from bayesgap.losses import Loss
 from bayesgap.solvers.certificate import Solution
 from bayesgap.solvers.linear_ball import solve_linear
 from bayesgap.solvers.problem import Ball
+from bayesgap.solvers.risks import Shares
+from bayesgap.solvers.rows import merge_rows
+from bayesgap.solvers.spaces import MAX_RANK
 
 MAX_NUMBERS = 2**28  # rows × coefficients: 2 GB
-MAX_RANK = 4_100  # the lesser of rows and coefficients
+
+
+def check_design(name: str, rows: int, features: int) -> None:
+    """Refuse a linear problem that would not fit in memory, or would take hours."""
+    if rows * features > MAX_NUMBERS or min(rows, features) > MAX_RANK:
+        raise InputError(
+            f"{name} takes at most {MAX_NUMBERS:,} numbers, and at most {MAX_RANK:,} of either "
+            f"distinct rows or features, not {rows:,} rows of {features:,} features. Use fewer."
+        )
 
 
 class LinearERM(Family):
@@ -47,16 +58,15 @@ class LinearERM(Family):
         check_flag("fit_intercept", self.fit_intercept)
 
     def check_size(self, rows: int, dimension: int) -> None:
-        if rows * dimension > MAX_NUMBERS or min(rows, dimension) > MAX_RANK:
-            raise InputError(
-                f"LinearERM takes at most {MAX_NUMBERS:,} numbers, and at most {MAX_RANK:,} of "
-                f"either rows or features, not {rows:,} rows of {dimension:,} features. Use fewer."
-            )
+        check_design(type(self).__name__, rows, dimension)
 
     def _fit(self, X: Array, y: Array, weights: Array) -> Solution:
-        self.check_size(*X.shape)
-        ball, d = Ball(float(self.radius)), X.shape[1]
-        solution = solve_linear(X, y, weights, self.surrogate, ball, bool(self.fit_intercept))
+        rows, positive, negative = merge_rows(X, y, weights)
+        shares, ball, d = Shares.of(positive, negative), Ball(float(self.radius)), X.shape[1]
+        self.check_size(len(rows), d)
+        solution = solve_linear(
+            X, rows, shares, self.surrogate, ball, intercept=bool(self.fit_intercept)
+        )
         self.coef_ = solution.coef[None, :d]
         self.intercept_ = solution.coef[d:] if self.fit_intercept else np.zeros(1)
         return solution

@@ -51,7 +51,7 @@ def weighted_gram(F: Array, h: Array) -> Array:
 
 @vectorised
 def cholesky(H: Array, shift: float) -> Array:
-    """L with LLᵀ = H + shift·I. A pivot lost to rounding is made huge, which freezes its unknown."""
+    """L with LLᵀ = H + shift·I. A pivot lost to rounding is made huge, to freeze its unknown."""
     k = len(H)
     L = np.zeros((k, k))
     for a in range(k):
@@ -96,3 +96,16 @@ def columns(X: Array, rows: Array, constant: bool) -> Array:
             for i in range(len(part)):
                 out[i] = X[part[i], j] if j < d else 1.0
     return F
+
+
+@vectorised
+def symmetric_product(K: Array, v: Array) -> Array:
+    """Kv. Its cost is that of reading K, so only the lower triangle is read."""
+    out = np.zeros(len(v))
+    for i in range(len(v)):
+        row, own, total = K[i], v[i], 0.0
+        for j in range(i):
+            total += row[j] * v[j]
+            out[j] += row[j] * own
+        out[i] = total + row[i] * own
+    return out

@@ -6,7 +6,7 @@ Each step minimises the quadratic model over the whole ball. With gradient g and
 
 and λ is found by Newton's method on 1/‖θ + s‖, which is concave and nearly linear in λ. Cholesky
 factors do the solves, as their accuracy does not depend on the scales of the features. A large
-sample starts from the solution on every sixteenth point.
+sample starts from the solution on every seventeenth point.
 """
 
 import math
@@ -15,10 +15,12 @@ import numpy as np
 
 from bayesgap._compiled import compiled
 from bayesgap._types import Array
+from bayesgap.solvers.certificate import ABSOLUTE_GAP
 from bayesgap.solvers.dense import backward, cholesky, dot, forward, weighted_gram
-from bayesgap.solvers.problem import AIM, Ball, Fit, SmoothRisk
+from bayesgap.solvers.problem import AIM, Ball, Fit
+from bayesgap.solvers.risks import SmoothRisk
 
-_STRIDE = 16
+_STRIDE = 17  # a prime, so as not to fall in step with a pattern in the rows
 _ROUNDING = 4e-15  # of an objective, relative to its size
 
 
@@ -29,8 +31,6 @@ def newton(
     diagonal = F.ndim == 1
     if start is None and not diagonal and F.shape[1] > max(8192, 20 * _STRIDE * len(F)):
         start = newton(np.ascontiguousarray(F[:, ::_STRIDE]), risk.every(_STRIDE), ball).coef
-        if not risk.shares.weight.max() < 0.01:
-            start = None
 
     def at(theta: Array) -> tuple[Array, float, Array, Array]:
         value, v, h = risk.at(theta * F if diagonal else theta @ F)
@@ -72,7 +72,8 @@ def newton(
                 break
         theta, value, v, h = trial
     assert best is not None
-    return best._replace(iterations=count, unique=unique and bool(h.any()))
+    unique = bool(h.all()) or (unique and count > 0 and value > ABSOLUTE_GAP)
+    return best._replace(iterations=count, unique=unique)
 
 
 @compiled
@@ -85,7 +86,7 @@ def _model_step(
     for j in range(k):
         g[j] = 2 * tau * theta[j] - pull[j]
     # In a direction with slope and no curvature, this damping sends the step to the boundary.
-    damping = 2 * tau + 1e-6 * np.sqrt(dot(g, g)) / radius * 1e-6
+    damping = 2 * tau + 1e-12 * np.sqrt(dot(g, g)) / radius
     low, high = 0.0, np.inf
     lam = max(-dot(g, theta), 0.0) / radius**2 if dot(theta, theta) > 0.99 * radius**2 else 0.0
     tried_zero, unique, norm = False, True, 0.0

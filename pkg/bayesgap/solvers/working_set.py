@@ -1,17 +1,91 @@
-"""A piecewise linear risk, solved exactly on the few hinges that are near their kinks."""
+"""A sum of hinges, minimised exactly by solving for only those that are near their kinks.
+
+Given a guess at the minimiser, a hinge far to one side of its kink is replaced by the line it
+follows there. That can only lower the objective, so a minimiser of the reduced problem which leaves
+every replaced hinge on its side is a minimiser of the whole. Hinges that cross join the working
+set, and the interior point method runs again.
+"""
+
+from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
 from bayesgap._types import Array
 from bayesgap.solvers.interior import interior_point
-from bayesgap.solvers.problem import AIM, Ball, Fit, Hinges
+from bayesgap.solvers.problem import AIM, Ball, Fit
+from bayesgap.solvers.risks import Hinges
 
 
-def solve_hinges(F: Array, risk: Hinges, ball: Ball) -> Fit:
-    G = F.take(risk.point, axis=1) * (ball.radius * risk.sign)
-    tau = ball.tau * ball.radius**2
-    theta, a, steps = interior_point(
-        G, risk.kink, risk.weight, np.zeros(len(F)), risk.floor, tau, AIM
-    )
-    theta *= ball.radius
-    return Fit(theta, risk.value(theta @ F) + ball.tau * theta @ theta, *risk.lines(a), steps)
+class Restrictable(Protocol):
+    """A space of functions that can give coordinates to a few of its points."""
+
+    def scores(self, coef: Array) -> Array: ...
+
+    def restrict(self, points: Array, v: Array) -> tuple[Array, Array, Callable[[Array], Array]]:
+        """F and q with f(points) = θ·F, Σ vᵢf(xᵢ) = θ·q and ‖f‖ = ‖θ‖; and the map from θ to f."""
+
+
+def working_set(
+    space: Restrictable,
+    risk: Hinges,
+    ball: Ball,
+    guess: tuple[Array, Array, int] | None = None,
+    limit: float = np.inf,
+) -> Fit:
+    """Minimise. With no guess, every hinge is in the working set.
+
+    A guess holds each hinge's multiplier and distance from its kink, and how many of the nearest
+    to start with. The set stops growing at `limit` hinges, and then the fit may have a gap.
+    """
+    m = len(risk.point)
+    a, distance, size = guess or (np.zeros(m), np.zeros(m), m)
+    size = int(min(size, limit))
+    working, iterations = _nearest(distance, size), 0
+    while True:
+        chosen = np.flatnonzero(working)
+        trial = np.where(working, 0.0, a)
+        v, constant = risk.lines(trial)
+        F, q, lift = space.restrict(risk.point[chosen], v)
+        theta, trial[chosen], steps = interior_point(
+            F * (ball.radius * risk.sign[chosen]),
+            risk.kink[chosen],
+            risk.weight[chosen],
+            ball.radius * q,
+            constant,
+            ball.tau * ball.radius * ball.radius,
+            AIM,
+        )
+        theta *= ball.radius
+        coef, iterations = lift(theta), iterations + steps
+        slack = risk.slack(space.scores(coef))
+        missed = risk.weight * (trial * slack - np.minimum(slack, 0))  # a hinge less its line
+        missed[chosen] = 0
+        value = risk.floor - float(risk.weight @ np.minimum(slack, 0))
+        if not missed.sum() > AIM * value:
+            break
+        crossed = missed > 0
+        if 4 * np.count_nonzero(crossed) > len(chosen):  # the reduced problem was no guide
+            size *= 2
+            working |= _nearest(distance, size)
+        else:
+            working |= crossed | _nearest(np.abs(slack), len(chosen) // 2)
+        if np.count_nonzero(working) > limit:
+            break
+    # Hinges with a multiplier strictly inside (0, 1) are at their kinks in every minimiser.
+    held = F[:, (np.abs(slack[chosen]) < 1e-6) & (np.abs(trial[chosen] - 0.5) < 0.5 - 1e-4)]
+    square = float(theta @ theta)
+    unique = square > (0.999 * ball.radius) ** 2 or ball.tau > 0 or _spans(held, len(coef))
+    return Fit(coef, value + ball.tau * square, *risk.lines(trial), iterations, unique)
+
+
+def _nearest(distance: Array, size: int) -> Array:
+    if size >= len(distance):
+        return np.ones(len(distance), dtype=bool)
+    nearest = np.zeros(len(distance), dtype=bool)
+    nearest[np.argpartition(distance, size)[:size]] = True
+    return nearest
+
+
+def _spans(F: Array, dimension: int) -> bool:
+    return min(F.shape) >= dimension and np.linalg.matrix_rank(F) == dimension

@@ -1,0 +1,96 @@
+"""An RKHS ball: choose how to hold the kernel, minimise, and certify with the kernel itself.
+
+By the representer theorem the minimiser is Σ cᵢ k(xᵢ, ·). The ways to find c are tried in order of
+cost until one is certified. Whichever it is, the objective is that of the c returned.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from bayesgap._types import Array
+from bayesgap.losses import Loss
+from bayesgap.solvers.ball import minimise, risk_of
+from bayesgap.solvers.certificate import Solution
+from bayesgap.solvers.gram import Centres, Kernel
+from bayesgap.solvers.low_rank import Factor, factor_matrix, factor_rows
+from bayesgap.solvers.problem import Ball, Fit
+from bayesgap.solvers.risks import Shares
+from bayesgap.solvers.spaces import MAX_RANK, Features, Gram, Orthogonal
+
+MAX_GRAM = 12_000  # points: 1.2 GB
+MAX_FACTOR = 2**27  # numbers: 1.1 GB
+_SMALL = 64  # points, which are quickest factored at once
+_LARGE = 4_096  # points, past which a low rank is quicker than the Gram matrix
+
+_Attempt = tuple[Fit, Array, float]  # a fit with coefficients c, the scores Kc, and N
+
+
+def has_low_rank(kernel: Kernel, dimension: int) -> bool:
+    """Whether the Gram matrix's eigenvalues fall fast enough to do without it."""
+    return kernel.power == 2 and dimension <= 3
+
+
+@np.errstate(all="ignore")
+def solve_kernel(
+    X: Array, rows: Array, shares: Shares, loss: Loss, ball: Ball, kernel: Kernel
+) -> Solution:
+    """Minimise over the points X[rows]. `coef` is c."""
+    at_zero = float(loss(0.0))
+    best, iterations = Solution(np.zeros(len(rows)), at_zero, at_zero, 0), 0
+    for fit, f, norm in _attempts(
+        X, rows, kernel, lambda space: minimise(space, shares, loss, ball)
+    ):
+        square = max(float(fit.coef @ f), 0.0)
+        shrink = ball.radius / max(math.sqrt(square), ball.radius)
+        objective = risk_of(shrink * f, shares, loss) + ball.tau * shrink**2 * square
+        gap = fit._replace(objective=objective).gap(ball, norm)
+        iterations += fit.iterations
+        if gap <= best.gap:
+            best = Solution(shrink * fit.coef, objective, gap, 0)
+        if best.certified:
+            break
+    return replace(best, iterations=iterations)
+
+
+def _attempts(
+    X: Array, rows: Array, kernel: Kernel, solve: Callable[..., Fit]
+) -> Iterator[_Attempt]:
+    n, centres = len(rows), Centres(kernel, X, rows)
+    diagonal = kernel.diagonal(centres.squares)
+
+    def through(factor: Factor) -> _Attempt:
+        fit = solve(Features(factor.F))
+        coef, pivots = factor.expansion(fit.coef), np.sort(factor.pivots)
+        f = Centres(kernel, X, rows[pivots]).scores(coef[pivots], X, rows)
+        return fit._replace(coef=coef), f, factor.dual_norm(fit.v)
+
+    if n > _LARGE and has_low_rank(kernel, X.shape[1]):
+        most = n // 10 if n <= MAX_GRAM else min(MAX_FACTOR // n, 2_000)
+        factor = factor_rows(lambda i: centres.matrix(X, rows[i : i + 1])[0], diagonal, most)
+        if n > MAX_GRAM or len(factor.pivots) < most:
+            yield through(factor)
+        del factor
+    if n > MAX_GRAM:
+        return
+
+    gram = Gram(centres.matrix(X, rows))
+    if _nearly_diagonal(gram.K, diagonal):
+        fit = solve(Orthogonal(np.sqrt(diagonal)))
+        coef = fit.coef / np.sqrt(diagonal)
+        yield fit._replace(coef=coef), gram.scores(coef), gram.dual_norm(fit.v)
+    if n > _SMALL:
+        fit = solve(gram)
+        yield fit, gram.scores(fit.coef), gram.dual_norm(fit.v)
+    if n <= MAX_RANK:
+        fit, f, norm = through(factor_matrix(gram.K))
+        yield fit, f, min(norm, gram.dual_norm(fit.v))
+
+
+def _nearly_diagonal(K: Array, diagonal: Array) -> bool:
+    small = 1e-9 * diagonal.min()
+    if not small > 0 or np.count_nonzero(np.abs(K[0]) > small) > 1:
+        return False
+    return np.count_nonzero(small < K) + np.count_nonzero(-small > K) == len(K)

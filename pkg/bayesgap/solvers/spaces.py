@@ -1,0 +1,121 @@
+"""Three ways to hold the functions on a sample's points, each with the solvers that suit it.
+
+A space gives the `scores` and the squared norm (`square`) of a function from its coefficients, the
+norm N of the dual bound (`dual_norm`), and a minimiser of either kind of risk.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesgap._types import Array
+from bayesgap.solvers.coordinate import guess_hinges
+from bayesgap.solvers.dense import symmetric_product
+from bayesgap.solvers.krylov import krylov
+from bayesgap.solvers.low_rank import factor_matrix
+from bayesgap.solvers.newton import newton
+from bayesgap.solvers.problem import Ball, Fit
+from bayesgap.solvers.risks import Hinges, Risk
+from bayesgap.solvers.water_filling import water_filling
+from bayesgap.solvers.working_set import working_set
+
+MAX_RANK = 4_100  # of a system that Newton's or the interior point method factors
+_STRIDE = 7
+
+
+@dataclass(frozen=True)
+class Features:
+    """Scores θ·F, with ‖f‖ = ‖θ‖."""
+
+    F: Array
+
+    def scores(self, coef: Array) -> Array:
+        return coef @ self.F
+
+    def square(self, coef: Array) -> float:
+        return float(coef @ coef)
+
+    def dual_norm(self, v: Array) -> float:
+        return math.sqrt(self.square(self.F @ v))
+
+    def restrict(self, points: Array, v: Array) -> tuple[Array, Array, Callable[[Array], Array]]:
+        return self.F.take(points, axis=1), self.F @ v, lambda theta: theta
+
+    def minimise(self, risk: Risk, ball: Ball, start: Array | None = None) -> Fit:
+        if not isinstance(risk, Hinges):
+            return newton(self.F, risk, ball, start)
+        k, n = self.F.shape
+        if n < max(600, 6 * _STRIDE * k):
+            return working_set(self, risk, ball)
+        # The minimiser on a part of the sample has margins within about √(k/part) of the truth.
+        part = Features(np.ascontiguousarray(self.F[:, ::_STRIDE]))
+        slack = risk.slack(self.scores(part.minimise(risk.every(_STRIDE), ball).coef))
+        size = int(len(slack) * 1.5 * math.sqrt(k * _STRIDE / n))
+        return working_set(self, risk, ball, (1.0 * (slack < 0), np.abs(slack), size))
+
+
+@dataclass(frozen=True)
+class Orthogonal:
+    """Scores θᵢ·scaleᵢ, with ‖f‖ = ‖θ‖: the points are orthogonal, and `scale` has their norms."""
+
+    scale: Array
+
+    def scores(self, coef: Array) -> Array:
+        return coef * self.scale
+
+    def square(self, coef: Array) -> float:
+        return float(coef @ coef)
+
+    def dual_norm(self, v: Array) -> float:
+        return math.sqrt(self.square(self.scale * v))
+
+    def minimise(self, risk: Risk, ball: Ball, start: Array | None = None) -> Fit:
+        if isinstance(risk, Hinges):
+            return water_filling(self.scale, risk, ball)
+        return newton(self.scale, risk, ball, start)
+
+
+@dataclass(frozen=True)
+class Gram:
+    """Scores Kc, with ‖f‖² = cᵀKc."""
+
+    K: Array
+
+    def scores(self, coef: Array) -> Array:
+        return symmetric_product(self.K, coef)
+
+    def square(self, coef: Array) -> float:
+        return max(float(coef @ self.scores(coef)), 0.0)
+
+    def dual_norm(self, v: Array) -> float:
+        # The root magnifies rounding where vᵀKv cancels to nothing, so that is allowed for.
+        return math.sqrt(self.square(v) + 2e-15 * (self.K.diagonal() @ (v * v)))
+
+    def restrict(self, points: Array, v: Array) -> tuple[Array, Array, Callable[[Array], Array]]:
+        """Coordinates in the span of the points' k(xᵢ, ·) and of Σ vᵢ k(xᵢ, ·)."""
+        distinct, place = np.unique(points, return_inverse=True)
+        length = math.sqrt(v @ v) or 1.0
+        unit = v / length
+        scores = self.scores(unit)
+        K = np.empty((len(distinct) + 1,) * 2)
+        K[:-1, :-1] = self.K[np.ix_(distinct, distinct)]
+        K[-1] = K[:, -1] = np.append(scores[distinct], unit @ scores)
+        factor = factor_matrix(K)
+
+        def lift(theta: Array) -> Array:
+            parts = factor.expansion(theta)
+            coef = parts[-1] * unit
+            coef[distinct] += parts[:-1]
+            return coef
+
+        return factor.F.take(place, axis=1), factor.F[:, -1] * length, lift
+
+    def minimise(self, risk: Risk, ball: Ball, start: Array | None = None) -> Fit:
+        if isinstance(risk, Hinges):
+            return working_set(self, risk, ball, guess_hinges(self.K, risk, ball), MAX_RANK)
+        return krylov(self.K, risk, ball, start)
+
+
+Space = Features | Orthogonal | Gram
