@@ -5,13 +5,12 @@ import pkgutil
 import re
 from contextlib import suppress
 from importlib import import_module
-from io import BytesIO
 from pathlib import Path
 
 from joblib import Parallel, cpu_count, delayed
 
 from bayesgap.figures.kit.plot import Plot, with_warnings
-from bayesgap.figures.kit.sheet import laid_out
+from bayesgap.figures.kit.sheet import laid_out, saved
 from bayesgap.figures.kit.venues import settings_of
 from bayesgap.study.results import Results
 from bayesgap.study.seeds import digest
@@ -64,12 +63,9 @@ def all_plots(results: Results) -> dict[str, Plot]:
 
 def write_figure(plot: Plot, folder: Path, name: str, venue: str) -> None:
     """Lay the figure out once, and write its four files."""
-    undated = {"pdf": {"CreationDate": None}, "png": {"Software": None}}
     with laid_out(plot, venue) as figure:
-        for kind, metadata in undated.items():
-            buffer = BytesIO()
-            figure.savefig(buffer, format=kind, metadata=metadata)
-            write_atomically(folder / f"{name}.{kind}", buffer.getvalue())
+        for kind in ("pdf", "png"):
+            write_atomically(folder / f"{name}.{kind}", saved(figure, kind))
     write_atomically(folder / f"{name}.txt", plot.caption + "\n")
     write_table(plot.data, folder / f"{name}.csv")
 

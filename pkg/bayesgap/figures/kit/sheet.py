@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from math import ceil
 from typing import Any
 
@@ -28,6 +29,8 @@ from bayesgap.study.statistics import ROUNDING
 
 BAND_OPACITY = 0.2
 MOST_COLUMNS = 3
+FORMATS = {"pdf": {"CreationDate": None}, "png": {}, "svg": {"Date": None}}
+"""With the metadata that leaves the time out of each."""
 
 
 class Sheet:
@@ -37,6 +40,7 @@ class Sheet:
         self.figure = Figure()
         FigureCanvasAgg(self.figure)
         self.keys: dict[str, Artist] = {}
+        self.last_keys: dict[str, Artist] = {}
         self.zeros: list[tuple[Axes, str]] = []
 
     def panels(
@@ -109,10 +113,14 @@ class Sheet:
         if label:
             self.key(label, **look)
 
-    def key(self, label: str, *, patch: bool = False, **look: Any) -> None:
-        """An entry of the legend, from the arguments of a line or of a patch. The first stays."""
-        if label not in self.keys:
-            self.keys[label] = Patch(**look) if patch else Line2D([], [], **{"color": INK, **look})
+    def key(self, label: str, *, patch: bool = False, last: bool = False, **look: Any) -> None:
+        """An entry of the legend, from the arguments of a line or of a patch.
+
+        A label keeps its first look. Those that are `last` come after all the others.
+        """
+        keys = self.last_keys if last else self.keys
+        if label not in keys:
+            keys[label] = Patch(**look) if patch else Line2D([], [], **{"color": INK, **look})
 
     def message(self, ax: Axes, text: str) -> None:
         """Say why a panel is empty."""
@@ -167,5 +175,12 @@ def laid_out(plot: Plot, venue: str) -> Iterator[Figure]:
     with matplotlib.style.context(["default", settings_of(venue)]):
         sheet = Sheet()
         plot.draw(sheet, plot.data)
-        finish(sheet.figure, sheet.keys, sheet.zeros, plot.notes)
+        finish(sheet.figure, sheet.keys | sheet.last_keys, sheet.zeros, plot.notes)
         yield sheet.figure
+
+
+def saved(figure: Figure, kind: str) -> bytes:
+    """The figure as a file of one of the `FORMATS`. Call it inside `laid_out`."""
+    buffer = BytesIO()
+    figure.savefig(buffer, format=kind, metadata=FORMATS[kind])
+    return buffer.getvalue()

@@ -1,7 +1,7 @@
 """The visual language: a loss is a colour and a filling, and a family is a marker's shape.
 
-The colours are Okabe and Ito's, which colour-blind readers can tell apart. The filling says the
-same as the colour, so nothing is lost in greyscale.
+The notes' three losses have colours from a palette for colour-blind readers. The filling says
+the same as the colour, so nothing is lost in greyscale.
 """
 
 from dataclasses import dataclass, replace
@@ -20,14 +20,21 @@ LOSSES = {
     "exponential": ("#d55e00", "none"),
     "hinge": ("#009e73", "left"),
     "zero-one": (INK, "bottom"),
+    "squared": ("#cc79a7", "right"),
+    "squared_hinge": ("#e69f00", "top"),
+    "modified_huber": ("#56b4e9", "none"),
+    "smoothed_hinge": ("#999933", "left"),
+    "smoothed_hinge_centred": ("#117733", "right"),
+    "arc_x4": ("#882255", "full"),
+    "dwd": ("#332288", "top"),
 }
 OTHER_LOSSES = (
-    ("#cc79a7", "right"),
-    ("#e69f00", "top"),
-    ("#56b4e9", "none"),
-    ("#882255", "full"),
-    ("#999933", "left"),
-    ("#332288", "bottom"),
+    ("#aa4499", "full"),
+    ("#8c510a", "none"),
+    ("#44aaaa", "bottom"),
+    ("#cc6677", "top"),
+    ("#6a5acd", "left"),
+    ("#667788", "right"),
 )
 FAMILIES = {
     "linear": "o",
@@ -94,7 +101,7 @@ def styles_of(rows: pd.DataFrame) -> dict[str, Style]:
 
 def series_style(index: int) -> Style:
     """For series that are neither losses nor families, and so share no look with them."""
-    color, fill = OTHER_LOSSES[(5, 1, 0, 2, 4, 3)[index % len(OTHER_LOSSES)]]
+    color, fill = OTHER_LOSSES[index % len(OTHER_LOSSES)]
     return Style(color, OTHER_FAMILIES[index % len(OTHER_FAMILIES)], fill)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from math import isnan
+from math import floor, isnan, log10
 
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
@@ -31,14 +31,26 @@ def number(value: float, decimals: int | None = None) -> str:
     return text.replace("-", "−")
 
 
+def with_error(value: float, error: float) -> str:
+    """As in −0.251(6), where the brackets hold the standard error of the last digits."""
+    if isnan(value) or not error > 0:
+        return number(value, 3)
+    decimals = min(3, max(1, -floor(log10(float(f"{error:.0e}")))))
+    return f"{number(value, decimals)}({max(1, round(error * 10**decimals))})"
+
+
 def drawable(text: str) -> str:
     """`text` with each letter that matplotlib's fonts lack spelled as its code point."""
     text = _UNIT.sub(lambda unit: _as_latex_sets_it(unit[0]), text)
     if text.isascii():
         return text
+    return "\n".join(map(_spelled, text.split("\n")))
+
+
+def _spelled(line: str) -> str:
     # A line with a formula in it is set in the first font alone.
-    known = _letters(FONTS[:1] if has_formula(text) else FONTS)
-    return "".join(c if c == "\n" or ord(c) in known else f"[U+{ord(c):04X}]" for c in text)
+    known = _letters(FONTS[:1] if has_formula(line) else FONTS)
+    return "".join(c if ord(c) in known else f"[U+{ord(c):04X}]" for c in line)
 
 
 def has_formula(text: str) -> bool:

@@ -20,6 +20,7 @@ LOOK = {
     "mathtext.fontset": "stix",
     "text.hinting": "no_hinting",
     "pdf.fonttype": 42,
+    "svg.hashsalt": "bayesgap",
     "figure.dpi": 200,
     "axes.linewidth": 0.6,
     "axes.titlepad": 4,

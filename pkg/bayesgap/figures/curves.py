@@ -1,0 +1,227 @@
+"""Panels of mean excesses with their bounds, against n or against a swept argument."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from bayesgap.figures.kit import EXCESS_RISK, INK, SURROGATE_EXCESS, Sheet, Style, number
+from bayesgap.figures.kit.text import with_error
+from bayesgap.study.statistics import ROUNDING
+
+QUANTITIES = {"excess_risk": EXCESS_RISK, "surrogate_excess": SURROGATE_EXCESS}
+NAMES = {"excess_risk": "excess risk $L - L^*$", "surrogate_excess": "surrogate excess $A - A^*$"}
+COLUMNS = [
+    *("panel", "experiment", "classifier", "family", "loss", "n", "replicates", "failures"),
+    *(f"{quantity}{part}" for quantity in QUANTITIES for part in ("", "_se", "_low", "_high")),
+    *("bound", "trivial_bound", "approximation_error", "skewed"),
+]
+HIGHEST_BOUND = 100
+"""An axis that followed a bound past this would leave no room for what was measured."""
+LOWEST_FLOOR = 0.01
+"""An approximation error under this share of the least surrogate excess is left out."""
+GUIDE_LIFT = 1.9
+"""A guide shows only a slope, and starts this many times higher than its curves."""
+REFERENCES: dict[str, tuple[str, dict[str, Any]]] = {
+    "bound": ("bound (35)", {"linestyle": (0, (5, 2)), "linewidth": 0.8}),
+    "bound_sharp": (
+        "(35) with the sharp $c$",
+        {"linestyle": (0, (5, 1.5, 1, 1.5)), "linewidth": 0.8},
+    ),
+    "approximation_error": ("approximation error", {"linestyle": (0, (9, 1.5)), "linewidth": 0.6}),
+    "trivial_bound": (
+        "trivial bound $1 - 2L^*$",
+        {"color": "#c4c4c4", "linewidth": 2.0, "zorder": 1.5},
+    ),
+}
+
+
+def draw_panel(
+    sheet: Sheet, ax: Axes, rows: pd.DataFrame, x: str, quantity: str, styles: dict[str, Style]
+) -> None:
+    """One quantity for each `label` of `rows`, with whatever the rows have to compare it with."""
+    curves = {label: own.sort_values(x) for label, own in rows.groupby("label", sort=False)}
+    lone = rows[x].nunique() == 1
+    for index, (label, own) in enumerate(curves.items()):
+        at = beside(ax, own[x], index, len(curves)) if lone else own[x].to_numpy()
+        band = own[f"{quantity}_low"], own[f"{quantity}_high"]
+        sheet.curve(ax, at, own[quantity], *band, style=styles[label], label=label)
+        for column in _references(rows, quantity):
+            _draw_reference(sheet, ax, at, own[column].to_numpy(), column, styles[label])
+    if quantity == "excess_risk":
+        cells = rows.drop_duplicates(x).sort_values(x)
+        at, most = cells[x].to_numpy(), cells["trivial_bound"].to_numpy()
+        if lone:
+            at, most = np.array(ax.get_xlim()), np.repeat(most, 2)
+        label, look = REFERENCES["trivial_bound"]
+        sheet.curve(ax, at, most, style=Style(marker=""), **look)
+        sheet.key(label, last=True, **look)
+    if f"{quantity}_slope" in rows:
+        _draw_guides(sheet, ax, rows, quantity)
+        _list_slopes(ax, curves, quantity, styles)
+    if rows[quantity].isna().all():
+        failed = (rows["failures"] == rows["replicates"]).all()
+        sheet.message(ax, "every replicate failed" if failed else "not measured")
+
+
+def beside(ax: Axes, x: pd.Series, index: int, count: int) -> np.ndarray:
+    """Where one of `count` markers goes, on a logarithmic axis that has a single value."""
+    value = x.iloc[0]
+    ax.set_xlim(value / 2, value * 2)
+    ax.set_xticks([value], [f"{value:,.15g}"])
+    return x.to_numpy() * 2 ** ((2 * index + 1) / count - 1)
+
+
+def _references(rows: pd.DataFrame, quantity: str) -> list[str]:
+    if quantity == "excess_risk":
+        return [column for column in ("bound", "bound_sharp") if column in rows]
+    return ["approximation_error"]
+
+
+def with_floors(cells: pd.DataFrame) -> pd.DataFrame:
+    """`cells` with only those approximation errors that show beside a surrogate excess."""
+    least = cells.groupby(["experiment", "classifier"])["surrogate_excess"].transform("min")
+    matters = cells["approximation_error"] > np.maximum(LOWEST_FLOOR * least, ROUNDING)
+    return cells.assign(approximation_error=cells["approximation_error"].where(matters))
+
+
+def _draw_reference(
+    sheet: Sheet, ax: Axes, x: np.ndarray, y: np.ndarray, column: str, style: Style
+) -> None:
+    if not (in_view := y <= HIGHEST_BOUND).any():
+        return
+    label, look = REFERENCES[column]
+    marked = [int(np.argmax(in_view))]
+    if len(x) == 1:
+        x, y, in_view, marked = x * [0.9, 1, 1.11], np.repeat(y, 3), np.ones(3, bool), [1]
+    # One small marker says whose it is, where colour cannot.
+    ax.add_artist(
+        Line2D(x, y, **style.points | look, markevery=marked, markersize=2.4, markeredgewidth=0.5)
+    )
+    ax.update_datalim(np.column_stack([x, y])[in_view])
+    sheet.key(label, last=True, **look)
+
+
+def _draw_guides(sheet: Sheet, ax: Axes, rows: pd.DataFrame, quantity: str) -> None:
+    for slope, own in rows[rows[quantity] > ROUNDING].groupby(f"{quantity}_guaranteed"):
+        first = own[own["n"] == own["n"].min()]
+        n = np.array([own["n"].min(), rows["n"].max()], float)
+        look = {"color": INK, "linewidth": 0.9, "dash_capstyle": "round"}
+        look["linestyle"] = (0, (0.1, 2.0) if slope <= -0.5 else (0.1, 2.0, 0.1, 5.0))
+        ax.plot(n, GUIDE_LIFT * first[quantity].max() * (n / n[0]) ** slope, **look)
+        sheet.key(rf"$\propto n^{{{_exponent(slope)}}}$", last=True, **look)
+
+
+def _exponent(slope: float) -> str:
+    simple = Fraction(slope).limit_denominator(12)
+    return str(simple) if abs(simple - slope) < 1e-6 else f"{slope:.3g}"
+
+
+def _list_slopes(
+    ax: Axes, curves: dict[str, pd.DataFrame], quantity: str, styles: dict[str, Style]
+) -> None:
+    """Beside the panel, in the order in which the curves end."""
+    ends = pd.DataFrame([own.iloc[-1] for own in curves.values()]).dropna(subset=quantity)
+    ends = ends[ends[f"{quantity}_n_min"].notna()].sort_values(
+        quantity, ascending=False, kind="stable"
+    )
+    if ends[f"{quantity}_slope"].isna().all():
+        return
+    looks = [styles[label] for label in ends["label"]]
+    dashed = any(style.dashes for style in looks)
+    ax.legend(
+        [Line2D([], [], **(style.line if dashed else style.points)) for style in looks],
+        list(map(with_error, ends[f"{quantity}_slope"], ends[f"{quantity}_slope_se"])),
+        title="slope",
+        loc="lower left",
+        bbox_to_anchor=(1.0, 0.0),
+        handlelength=2.0 if dashed else 0.6,
+        handletextpad=0.3,
+        labelspacing=0.2,
+    )
+
+
+def explanation(rows: pd.DataFrame, quantities: list[str], delta: float) -> str:
+    """The sentences of a caption that say what the marks of these panels are."""
+    low, high = rows["replicates"].min(), rows["replicates"].max()
+    count = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+    said = [
+        f"Markers are means over {count} replicates, with 95% Student's $t$ intervals as bands or bars."
+    ]
+    if high == 1:
+        said = ["Markers are single replicates, and so have no interval."]
+    if skewed := int(rows["skewed"].sum()):
+        said += [
+            f"For {skewed} of the {len(rows)} means the excess risk is so skewed that the interval may cover less."
+        ]
+    if (rows[quantities] <= ROUNDING).any(axis=None):
+        said += ["A mean of 0 is drawn in the shaded row, off the logarithmic scale."]
+    said += [r"The thick grey line is $1 - 2L^*$, which no excess risk can exceed."]
+    said += _on_bounds(rows, delta)
+    if "surrogate_excess" in quantities and rows["approximation_error"].notna().any():
+        said += [r"Long dashes are the approximation error, the least $A - A^*$ in the class."]
+    return " ".join(said)
+
+
+def _on_bounds(rows: pd.DataFrame, delta: float) -> list[str]:
+    if rows["bound"].isna().all():
+        return ["Theorem 9's bound (35) does not apply here."]
+    said = []
+    if (rows["bound"] <= HIGHEST_BOUND).any():
+        sharp = ", and dash-dotted lines the same with the sharp $c$" * ("bound_sharp" in rows)
+        said += [
+            rf"Dashed lines are Theorem 9's bound (35) at $\delta = {delta:g}$, wherever it "
+            f"applies{sharp}; above the grey line it is vacuous."
+        ]
+    if (highest := rows["bound"].max()) > HIGHEST_BOUND:
+        said += [
+            f"Values of (35) above {HIGHEST_BOUND} (up to {number(highest)}) are off the scale."
+        ]
+    return said
+
+
+def named(quantities: list[str]) -> str:
+    return " and ".join(NAMES[quantity] for quantity in quantities)
+
+
+def measured(rows: pd.DataFrame) -> list[str]:
+    """The quantities that get panels: the surrogate excess only if there is one, and room."""
+    both = rows["surrogate_excess"].notna().any() and rows["panel"].nunique() <= 3
+    return list(QUANTITIES)[: 1 + int(both)]
+
+
+def draw_panels(
+    sheet: Sheet,
+    rows: pd.DataFrame,
+    styles: dict[str, Style],
+    *,
+    x: str,
+    label: str,
+    log: bool,
+    quantities: list[str],
+    titles: list[str],
+) -> None:
+    """A panel for each `panel` of the rows and each quantity."""
+    parts = [part for _, part in rows.groupby("panel")]
+    count, scales = len(parts) * len(quantities), "xy" if log else "y"
+    if len(parts) == 1:
+        axes = sheet.panels(count, log=scales, aspect=0.8)
+    else:
+        columns = len(parts) if len(quantities) > 1 else None
+        axes = sheet.panels(
+            count,
+            columns=columns,
+            log=scales,
+            aspect=0.95 if len(parts) > 2 else 0.7,
+            sharey="row" if columns else True,
+        )
+    for index, quantity in enumerate(quantities):
+        own = axes[index * len(parts) :][: len(parts)]
+        for ax, part, title in zip(own, parts, titles, strict=True):
+            draw_panel(sheet, ax, part, x, quantity, styles)
+            ax.set_title(title * (index == 0))
+        sheet.label(own, y=QUANTITIES[quantity])
+    sheet.label(axes, x=label)

@@ -1,0 +1,61 @@
+"""Sharing the summary's cells out among panels and pages."""
+
+from collections.abc import Iterator
+from math import ceil
+
+import pandas as pd
+
+from bayesgap.figures.kit.styles import Style, styles_of
+from bayesgap.figures.kit.text import literal
+
+CURVES_PER_PANEL = 6
+PANELS_PER_PAGE = 12
+
+
+def in_panels(cells: pd.DataFrame, most: int = CURVES_PER_PANEL) -> pd.DataFrame:
+    """`cells` with the `panel` that each goes in: one experiment, and at most `most` classifiers."""
+    members = cells.drop_duplicates(["experiment", "classifier"])
+    panels: dict[tuple[str, str], int] = {}
+    count = 0
+    for _, own in members.groupby("experiment", sort=False):
+        for part in _parts(own, most):
+            panels |= dict.fromkeys(zip(part["experiment"], part["classifier"], strict=True), count)
+            count += 1
+    pairs = zip(cells["experiment"], cells["classifier"], strict=True)
+    return cells.assign(panel=[panels[pair] for pair in pairs])
+
+
+def _parts(members: pd.DataFrame, most: int) -> list[pd.DataFrame]:
+    count = ceil(len(members) / most)
+    families = [part for _, part in members.groupby("family", sort=False)]
+    if count > 1 and len(families) <= count + 1 and max(map(len, families)) <= most:
+        return families
+    size = ceil(len(members) / count)
+    return [members.iloc[start : start + size] for start in range(0, len(members), size)]
+
+
+def pages(
+    rows: pd.DataFrame, subject: str = "", most: int = PANELS_PER_PAGE
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The subject and the rows of each figure, which has at most `most` of the panels."""
+    count = rows["panel"].nunique()
+    size = ceil(count / ceil(count / most)) if count else 1
+    for page, part in rows.groupby(rows["panel"].rank(method="dense").sub(1) // size):
+        yield (f"{subject}-{page + 1:.0f}".lstrip("-") if page else subject), part
+
+
+def labelled(rows: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Style]]:
+    """`rows` with the `label` of each classifier in the legend, and each label's style.
+
+    A name that stands for different things in two experiments is followed by the experiment's.
+    """
+    meanings = rows.drop_duplicates(["classifier", "loss", "family"])["classifier"]
+    ambiguous = rows["classifier"].isin(meanings[meanings.duplicated()])
+    names = rows["classifier"].mask(ambiguous, rows["classifier"] + " in " + rows["experiment"])
+    rows = rows.assign(label=names.map(literal))
+    return rows, styles_of(rows.assign(classifier=rows["label"]))
+
+
+def shown(rows: pd.DataFrame) -> dict[str, tuple[str, ...]]:
+    """The arguments that tell a `Plot` whose failures it carries."""
+    return {f"{key}s": tuple(rows[key].unique()) for key in ("experiment", "classifier")}
