@@ -1,0 +1,199 @@
+"""The bounds on exact 0–1 ERM: Theorems 1 and 2, and the two of the VC notes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import isnan, nan, sqrt
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesgap._types import Array
+from bayesgap.study.claims.claim import Claim, Finding, Judgement, Tables
+from bayesgap.study.claims.judging import Trial, judge_bound
+from bayesgap.study.outcomes import Outcome, Run, Series
+from bayesgap.study.statistics import Mean, mean_of
+from bayesgap.theory.surrogate import trivial_bound
+from bayesgap.theory.vc import discriminant_bound, erm_bound, vc_rademacher_bound
+
+
+@dataclass(frozen=True, eq=False)
+class Erm:
+    """One cell of a 0–1 family, as the theorems see it."""
+
+    n: int
+    V: int
+    excess: Array
+    """L − L*(G) of each fit that is a proven minimiser; NaN unless L*(G) is known exactly."""
+    others: int
+    """The fits that failed, or are not certified."""
+    trivial: float
+    rademacher: Mean
+    """Of the loss class."""
+
+    @property
+    def scale(self) -> float:
+        """√(n/V), which turns a mean into the constant that it shows."""
+        return sqrt(self.n / self.V)
+
+
+def erm_of(outcome: Outcome) -> Erm:
+    facts, family = outcome.population, outcome.cell.method.build()
+    best = facts.approximation.value if facts.approximation_exact else nan
+    exact = outcome.succeeded & ~outcome.columns["uncertified"]
+    excess = np.maximum(outcome.columns["excess_risk"][exact] - best, 0)
+    # No rule's risk exceeds 1 − L*, nor 1 − L*(G) if an intercept puts −g in the class with g.
+    trivial = trivial_bound(facts.bayes_risk.value) - (2 if family.fit_intercept else 1) * best
+    V = family.vc_dimension(facts.dimension)
+    return Erm(outcome.n, V, excess, int((~exact).sum()), trivial, outcome.mean("rademacher"))
+
+
+def zero_one_series(run: Run) -> Iterator[tuple[Series, Any, list[Erm]]]:
+    """Each series that minimises the 0–1 loss, with its family and its cells."""
+    for series in run.series:
+        method = series.outcomes[0].cell.method
+        if not method.foreign and method.loss() is None:
+            yield series, method.build(), [erm_of(outcome) for outcome in series.outcomes]
+
+
+Bounds = Callable[[Sequence[Erm], float], list[float]]
+
+
+def _proof_constant(cells: Sequence[Erm]) -> float:
+    """The least C with 4 E R_n ≤ C √(V/n) at every n, which is all that the proof needs of C."""
+    seen = [4 * c.rademacher.value * c.scale for c in cells if not isnan(c.rademacher.value)]
+    return max(seen, default=nan)
+
+
+def with_constant(cells: Sequence[Erm], delta: float) -> list[float]:
+    C = _proof_constant(cells)
+    return [
+        nan if isnan(c.rademacher.value) else discriminant_bound(c.V, c.n, delta, C=C)
+        for c in cells
+    ]
+
+
+def with_rademacher(cells: Sequence[Erm], delta: float) -> list[float]:
+    return [erm_bound(c.rademacher.value, c.n, delta) for c in cells]
+
+
+def with_vc_dimension(cells: Sequence[Erm], delta: float) -> list[float]:
+    return [erm_bound(vc_rademacher_bound(c.V, c.n), c.n, delta) for c in cells]
+
+
+def judge_erm(cells: Sequence[Erm], bounds: Bounds, delta: float) -> Judgement:
+    """The bound at each n where both of its sides are known."""
+    if not (known := [c for c in cells if not isnan(c.trivial)]):
+        return Judgement("unresolved", "L*(G) is not known exactly; on a finite distribution it is")
+    if not any(len(c.excess) for c in known):
+        return Judgement("unresolved", "no fit is a proven minimiser")
+    trials = [
+        Trial(c.n, c.excess, bound, c.trivial, c.others)
+        for c, bound in zip(known, bounds(known, delta), strict=True)
+        if not isnan(bound)
+    ]
+    if not trials:
+        return Judgement("unresolved", "the Rademacher supremum could not be found exactly")
+    return judge_bound(trials, delta)
+
+
+def _of_every_family(bounds: Bounds) -> Callable[[Run], Iterator[Finding]]:
+    def judge(run: Run) -> Iterator[Finding]:
+        for series, _, cells in zero_one_series(run):
+            yield *series.names, judge_erm(cells, bounds, run.delta)
+
+    return judge
+
+
+def _theorem(*, dictionaries: bool) -> Callable[[Run], Iterator[Finding]]:
+    def judge(run: Run) -> Iterator[Finding]:
+        for series, family, cells in zero_one_series(run):
+            if hasattr(family, "dictionary") == dictionaries:
+                found = judge_erm(cells, with_constant, run.delta)
+                if not isnan(found.slack):
+                    found = replace(found, evidence=f"{_constants(cells)}; {found.evidence}")
+                yield *series.names, found
+
+    return judge
+
+
+def _constants(cells: Sequence[Erm]) -> str:
+    known = [c for c in cells if not isnan(c.trivial)]
+    seen = max(c.excess.mean() * c.scale for c in known if len(c.excess))
+    return f"C = {_proof_constant(known):.2g} from E R_n, where the mean excess shows {seen:.2g}"
+
+
+def _tabulate(run: Run) -> Tables:
+    rows = []
+    for series, _, cells in zero_one_series(run):
+        forms = with_constant, with_rademacher, with_vc_dimension
+        bounds = zip(*(form(cells, run.delta) for form in forms), strict=True)
+        for outcome, cell, bound in zip(series.outcomes, cells, bounds, strict=True):
+            rows.append(
+                describe(outcome, cell)
+                | estimate("rademacher", cell.rademacher)
+                | estimate("rademacher_constant", cell.rademacher, cell.scale)
+                | dict(zip(("bound_theorem", "bound_rademacher", "bound_vc"), bound, strict=True))
+                | estimate("candidates", outcome.mean("candidates"))
+            )
+    return {"erm_bounds": pd.DataFrame(rows)}
+
+
+def describe(outcome: Outcome, cell: Erm) -> dict[str, Any]:
+    """The columns that every table of 0–1 ERM starts with."""
+    excess = mean_of(cell.excess)
+    return {
+        "experiment": outcome.cell.experiment.name,
+        "group": outcome.cell.experiment.group,
+        "classifier": outcome.cell.classifier,
+        "family": outcome.cell.method.family,
+        "vc_dimension": cell.V,
+        "n": cell.n,
+        "exact_fits": len(cell.excess),
+        **estimate("class_excess", excess),
+        **estimate("excess_constant", excess, cell.scale),
+        "trivial_bound": cell.trivial,
+    }
+
+
+def estimate(name: str, mean: Mean, scale: float = 1.0) -> dict[str, float]:
+    return {name: scale * mean.value, f"{name}_se": scale * mean.error}
+
+
+_ERM = r"With probability $1-\delta$, 0–1 ERM"
+_CONFIDENCE = r" + \sqrt{2\log(1/\delta)/n}$."
+_EXACT = "The class is fixed, and the fit minimises the empirical error exactly."
+
+ERM_RADEMACHER = Claim(
+    name="erm-rademacher",
+    order=10,
+    statement=_ERM + r" has $L - L^*(G) \le 4\,\mathbb{E}R_n" + _CONFIDENCE,
+    hypotheses=_EXACT + " $R_n$ is that of the loss class.",
+    judge=_of_every_family(with_rademacher),
+    figure="erm-bounds",
+    tabulate=_tabulate,
+)
+VC_BOUND = Claim(
+    name="vc-bound",
+    order=40,
+    statement=_ERM + r" has $L - L^*(G) \le 8\sqrt{V\log(n+1)/n}" + _CONFIDENCE,
+    hypotheses=_EXACT + " Its VC dimension is at most $V$.",
+    judge=_of_every_family(with_vc_dimension),
+    figure="erm-bounds",
+)
+THEOREM_1 = Claim(
+    name="theorem-1",
+    order=100,
+    statement=_ERM + r" over half-spaces has $L - L^*(G) \le C\sqrt{(d+1)/n}" + _CONFIDENCE,
+    hypotheses=_EXACT + r" $C$ is the least with $4\,\mathbb{E}R_n \le C\sqrt{(d+1)/n}$.",
+    judge=_theorem(dictionaries=False),
+    figure="erm-",
+)
+THEOREM_2 = Claim(
+    name="theorem-2",
+    order=200,
+    statement=_ERM + r" over $k$ functions has $L - L^*(G) \le C\sqrt{(k+1)/n}" + _CONFIDENCE,
+    hypotheses=_EXACT + r" $C$ is the least with $4\,\mathbb{E}R_n \le C\sqrt{(k+1)/n}$.",
+    judge=_theorem(dictionaries=True),
+    figure="erm-",
+)

@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import pytest
+
+from bayesgap.study.claims.claim import Context
+from bayesgap.study.claims.vc_dimension import (
+    LOSS_CLASS_VC,
+    VC_DIMENSION,
+    judge_loss_class,
+    judge_search,
+    search_class,
+)
+from bayesgap.study.stages.aggregate import tables_of
+from bayesgap.study.tables.files import read_table_file, write_table
+from bayesgap.theory import shattering
+from bayesgap.theory.labellings import half_spaces, standard_classes
+
+
+def search(rules):
+    return next(search_class(rules, 30, Context(1, "test"))["vc_dimensions"].itertuples())
+
+
+@pytest.fixture(scope="module")
+def run(measure):
+    return measure(claims=[{"name": c.name, "steps": 20} for c in (VC_DIMENSION, LOSS_CLASS_VC)])
+
+
+@pytest.mark.parametrize("claim", [VC_DIMENSION, LOSS_CLASS_VC], ids=lambda claim: claim.name)
+def test_the_dimensions_are_found_and_the_evidence_says_what_is_proved(run, claim):
+    for _, name, found in claim.judge(run):
+        # Twenty steps may be too few to find the rare sets that many stumps shatter.
+        assert found.verdict == "holds" or (found.verdict == "unresolved" and "stumps" in name)
+        assert "proved:" in found.evidence
+        assert "only searched:" in found.evidence
+
+
+def test_the_witnesses_are_still_shattered_when_read_from_their_table(run, tmp_path):
+    write_table(tables_of(run)["shattered_sets"], tmp_path / "sets.csv")
+    table = read_table_file(tmp_path / "sets.csv")
+    for rules in standard_classes():
+        own = table[table.classifier == rules.name]
+        X = own.pivot(index="point", columns="feature", values="x").to_numpy()
+        assert len(rules.labellings(X)) == 2 ** len(X) > 2
+
+
+@pytest.mark.parametrize(("V", "verdict"), [(2, "violated"), (3, "holds"), (4, "unresolved")])
+def test_search_refutes_too_small_a_dimension_but_not_too_large_a_one(V, verdict):
+    row = search(replace(half_spaces(2), vc_dimension=V))
+    assert judge_search(row.vc_dimension, row.shattered, row.most_beyond, 30).verdict == verdict
+
+
+def a_rule_for_each_label(rules, X, y):
+    return {g & y | h & ~y for g in rules.labellings(X) for h in rules.labellings(X)}
+
+
+def false_positives(rules, X, y):
+    return {g & ~y for g in rules.labellings(X)}
+
+
+@pytest.mark.parametrize("loss", [a_rule_for_each_label, false_positives])
+def test_the_lemma_is_violated_by_another_loss_class(monkeypatch, loss):
+    assert judge_loss_class(search(half_spaces(1))).verdict == "holds"
+    monkeypatch.setattr(shattering, "loss_labellings", loss)
+    assert judge_loss_class(search(half_spaces(1))).verdict == "violated"
