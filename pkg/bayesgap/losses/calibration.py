@@ -111,7 +111,7 @@ class Calibration:
         slopes = "exact" if self.loss.curve.precise else "finite-difference"
         lines = [
             "These findings are numerical, not proofs.",
-            f"Convexity and the 0–1 loss: checked at {len(grid):,} margins, out to ±{grid[-1]:.3g}.",
+            f"Convexity and the 0–1 loss: checked at {len(grid):,} margins, to ±{grid[-1]:.3g}.",
             f"Calibration: from convexity and the {slopes} slopes at z = 0."
             if self.convex
             else f"Calibration: from H⁻ − H at {len(GRID):,} values of t.",

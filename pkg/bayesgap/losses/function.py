@@ -54,7 +54,8 @@ class Function:
         ends = np.array([-np.inf, *self.kinks, np.inf])
         i = np.searchsorted(self.kinks, flat, side="right")
         left, right = flat - ends[i], ends[i + 1] - flat
-        # The stencil slides so as not to reach across a kink.
+        # Near a kink the stencil shrinks, since ℓ″ may blow up there, and slides to stay clear.
+        step = np.clip(np.fmin(left, right) / 8, step / 64, step)
         step = np.fmin(step, (left + right) / 8)
         place = np.fmin(np.floor(left / step), np.fmax(3, 7 - np.ceil(right / step)))
         value, slope, curvature = self._differences(flat, step, np.clip(place, 0, 6).astype(int))

@@ -111,6 +111,7 @@ class Loss:
         past_kinks = np.abs(score) > 1.01 * max(map(abs, self.kinks), default=0)
         endless = past_kinks & (mixed(p, self(far), self(-far)) <= risk * (1 + 1e-15) + 1e-300)
         score = np.where(endless, far * np.inf, score)
+        score[p == 0.5] = np.abs(score[p == 0.5])
         score[self(0.0) <= risk * (1 + 1e-15)] = 0
         return (score.reshape(eta.shape) * sign(eta - 0.5) + 0.0)[()]
 

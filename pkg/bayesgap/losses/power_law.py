@@ -1,7 +1,7 @@
 """How the gain H⁻ − H vanishes as t → 0: like (t/c)^s.
 
 The gain is a small difference of two risks, so doubles lose it to rounding just where the sharp
-constant is decided. A convex formula is therefore minimised in many digits at a tiny t. For any
+constant is decided. A convex formula is therefore examined in many digits. For any
 other loss the limit is extrapolated from the t at which doubles still hold seven digits or more.
 """
 
@@ -28,6 +28,8 @@ class PowerLaw:
 
 def in_many_digits(loss: Callable[[Decimal], Decimal], kinks: tuple[float, ...]) -> PowerLaw | None:
     """The law of a convex calibrated loss, or None if the two t that are tried show none."""
+    if law := _from_curvature(loss):
+        return law
     larger, smaller = Decimal("1e-20"), Decimal("1e-24")
     for digits in (72, 288):
         with localcontext(wide_context(digits)):
@@ -35,10 +37,22 @@ def in_many_digits(loss: Callable[[Decimal], Decimal], kinks: tuple[float, ...])
             if not gain > loss(Decimal(0)).scaleb(18 - digits):
                 continue
             growth = _gain(loss, kinks, larger) / gain
-            s = _nearest_fraction(math.log10(growth) / 4, 1000, 1e-8) if growth > 1 else 0
-            if s >= 1:
+            s = _fraction_near(math.log10(growth) / 4, 100, 1e-7) if growth > 1 else None
+            if s is not None and s >= 1:
                 return PowerLaw(s, float(smaller / gain ** (1 / Decimal(s))), 1e-8)
+            break
     return None
+
+
+def _from_curvature(loss: Callable[[Decimal], Decimal]) -> PowerLaw | None:
+    """Where 0 < ℓ″(0) < ∞, Taylor's theorem gives gain ~ t² ℓ′(0)² / 2ℓ″(0)."""
+    with localcontext(wide_context(200)):
+        h, middle = Decimal("1e-30"), 2 * loss(Decimal(0))
+        curvature, check = ((loss(u) + loss(-u) - middle) / u**2 for u in (h, h * 1000))
+        if not abs(curvature - check) < curvature / 10**12:
+            return None
+        slope = (loss(h) - loss(-h)) / (2 * h)
+        return PowerLaw(2.0, float((2 * curvature).sqrt() / -slope), 1e-8)
 
 
 def _gain(loss: Callable[[Decimal], Decimal], kinks: tuple[float, ...], t: Decimal) -> Decimal:
@@ -75,9 +89,11 @@ def extrapolated(t: Array, gain: Array, scale: float) -> PowerLaw | None:
         return None
     exponents = np.log2(gain[:-1] / gain[1:])
     s, before = _limit(exponents, 1e-5), _limit(exponents[:-1], 1e-5)
-    if abs(s - before) > 0.02 or s < 0.99:
+    fraction = _fraction_near(s, 6, 2e-3)
+    # An exponent that still drifts would give a c that fails at smaller t.
+    if abs(s - before) > (0.02 if fraction else 1e-4) or (fraction or s) < 1:
         return None
-    s = max(1.0, _nearest_fraction(s, 12, 2e-3))
+    s = fraction or s
     ratios = (t[: len(gain)] / gain ** (1 / s))[: max(4, np.sum(gain > 3e-8 * scale))]
     c, before = (_limit(r, 1e-7 * ratios[-1]) for r in (ratios, ratios[:-1]))
     return PowerLaw(s, c, max(1e-7, abs(c / before - 1)))
@@ -91,6 +107,6 @@ def _limit(sequence: Array, noise: float) -> float:
     return float(sequence[-1] + last**2 / (earlier - last))
 
 
-def _nearest_fraction(x: float, denominator: int, within: float) -> float:
+def _fraction_near(x: float, denominator: int, within: float) -> float | None:
     fraction = float(Fraction(x).limit_denominator(denominator))
-    return fraction if abs(fraction - x) <= within else x
+    return fraction if abs(fraction - x) <= within else None

@@ -30,7 +30,11 @@ class Shape:
         z, values = self.grid, self.values
         infinite = np.isinf(values) & ((np.abs(z) <= 1) | (values < 0))
         for fault, words, fix in (
-            (np.isnan(values), "undefined", "Say what it is there with a conditional."),
+            (
+                np.isnan(values),
+                "undefined, or overflows,",
+                "Say what it is there with a conditional.",
+            ),
             (values < -self._noise, "negative", "Add a constant, or clip it with max(0, ...)."),
             (infinite, "infinite", "Say what it is there with a conditional, or rescale z."),
         ):

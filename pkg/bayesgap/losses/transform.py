@@ -35,7 +35,11 @@ class Transform:
             if not self._convex_and_falling:
                 return 0.5
             end = (right - left) / -(right + left)
-            return float(HALVINGS[min(end, 1) > HALVINGS][0]) if end > self._tolerance else None
+            if end <= self._tolerance:
+                return None
+            t = HALVINGS[min(end, 1) > HALVINGS][0]
+            # Finite differences can mistake a sharp bend for a corner.
+            return float(t) if self._loss.curve.precise or self.gain(t) == 0 else None
         # A gain may be too small to see only if it has fallen there gradually, like a power.
         t = GRID[1:]
         blind = t[(self.gain(t) == 0) & (self.gain(np.minimum(4 * t, 1)) > 1e-9 * self._scale)]
@@ -66,7 +70,10 @@ class Transform:
         if self.law is None:
             return self.gain(t)
         ratio = np.interp(t, [0, self.resolved_from], [self.law.c, self._last_ratio])
-        return np.where(t < self.resolved_from, (t / ratio) ** self.law.s, self.gain(t))
+        # If the law sets in only at a far smaller t, the chord from 0 is the better guide.
+        chord = t / self.resolved_from * (self.resolved_from / self._last_ratio) ** self.law.s
+        small = np.minimum((t / ratio) ** self.law.s, chord * (1 + 1e-6))
+        return np.where(t < self.resolved_from, small, self.gain(t))
 
     @cached_property
     def _last_ratio(self) -> float:
