@@ -1,0 +1,160 @@
+"""The two terms of (35) as the class grows, and consistency when it grows with n."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from math import hypot, nan
+
+import numpy as np
+import pandas as pd
+
+from bayesgap.study.claims.claim import Claim, Finding, Judgement, Tables
+from bayesgap.study.claims.judging import ERRORS
+from bayesgap.study.claims.references import rounded
+from bayesgap.study.claims.siblings import differing_in, on_one_distribution, paired, setting
+from bayesgap.study.outcomes import ExcessRiskBound, Outcome, Run, Series
+from bayesgap.study.statistics import ROUNDING
+
+CHOICE_COLUMNS = """
+experiment classifier family loss n sweep radius gamma estimation_term approximation_term bound
+bound_se excess_risk excess_risk_se regret regret_se chosen_by_bound chosen_by_excess comparison
+""".split()  # noqa: SIM905 (a header reads best as one)
+GROWTH_COLUMNS = """
+experiment classifier family loss n radius approximation_error approximation_error_se rademacher
+rademacher_se excess_risk excess_risk_se
+""".split()  # noqa: SIM905
+
+
+def _sweeps(run: Run, key: str) -> Iterator[list[Outcome]]:
+    """At the largest n, three or more values of `key` in ascending order."""
+    for members in differing_in(run, key, at_least=3):
+        cells = [m.outcomes[-1] for m in members if m.outcomes[-1].succeeded.any()]
+        distinct = {float(setting(o, key)): o for o in cells if o.cell.method.loss()}
+        if len(distinct) >= 3:
+            yield [distinct[value] for value in sorted(distinct)]
+
+
+def _loss_name(run: Run, outcome: Outcome) -> str:
+    return next(series.loss_name for series in run.series if outcome in series.outcomes)
+
+
+def _choices(run: Run, key: str, cells: list[Outcome]) -> pd.DataFrame:
+    best, rows = min(cells, key=lambda o: o.mean("excess_risk").value), []
+    for o in cells:
+        terms = np.full(4, nan)
+        if isinstance(bound := o.theorem_9(run.delta), ExcessRiskBound):
+            terms[:] = bound.estimation, bound.approximation, bound.sharp, bound.error
+            terms *= bound.stated_over_sharp
+        excess, regret = o.mean("excess_risk"), paired(o, best)
+        rows.append(
+            (
+                *(o.cell.experiment.name, o.cell.classifier, o.cell.method.family),
+                *(_loss_name(run, o), o.n, key),
+                *(float(setting(o, name) or nan) for name in ("radius", "gamma")),
+                *(*terms, excess.value, excess.error, regret.value, regret.error),
+                *(False, o is best, 0),
+            )
+        )
+    table = pd.DataFrame(rows, columns=CHOICE_COLUMNS)
+    if table.bound.notna().all():
+        table.loc[table.bound.idxmin(), "chosen_by_bound"] = True
+    return table
+
+
+def _trade_off(cells: list[Outcome], table: pd.DataFrame) -> Judgement:
+    if not table.chosen_by_bound.any():
+        return Judgement("not applicable", "(35) does not apply at every radius")
+    picked, best = table[table.chosen_by_bound].iloc[0], table[table.chosen_by_excess].iloc[0]
+    evidence = (
+        f"at n = {best.n:,}, (35) chooses radius {picked.radius:g} and the excess risk chooses "
+        f"{best.radius:g}, where it is {best.excess_risk:.3g}; the bound's choice costs "
+        f"{picked.regret:.2g} ± {picked.regret_se:.2g} more"
+    )
+    if not table.estimation_term.is_monotonic_increasing:
+        return Judgement("violated", f"the estimation term falls with the radius; {evidence}")
+    for smaller, larger in pairwise(o.population for o in cells):
+        a, b = smaller.approximation, larger.approximation
+        if b.value - a.value > ERRORS * hypot(a.error, b.error) + 1e-7:
+            if larger.approximation_exact:
+                return Judgement("violated", f"the approximation error rises; {evidence}")
+            loose = "the upper bound on the approximation error is too loose to show it falling"
+            return Judgement("unresolved", f"{loose}; {evidence}")
+    slack = picked.bound / picked.excess_risk if picked.excess_risk > ROUNDING else nan
+    return Judgement("holds", evidence, slack)
+
+
+def _trade_offs(run: Run) -> Iterator[Finding]:
+    for cells in _sweeps(run, "radius"):
+        table = _choices(run, "radius", cells)
+        best = table[table.chosen_by_excess].iloc[0]
+        yield best.experiment, best.classifier, _trade_off(cells, table)
+
+
+def _choice_table(run: Run) -> Tables:
+    found = [_choices(run, k, cells) for k in ("radius", "gamma") for cells in _sweeps(run, k)]
+    numbered = [table.assign(comparison=i) for i, table in enumerate(found, start=1)]
+    return {"choices": rounded(pd.concat(numbered, ignore_index=True))} if found else {}
+
+
+def _growing(run: Run) -> Iterator[Series]:
+    for series in run.series:
+        first, last = (setting(series.outcomes[i], "radius") for i in (0, -1))
+        if first is not None and last > first and on_one_distribution(series):
+            yield series
+
+
+def _consistency(series: Series, delta: float) -> Judgement:
+    first, last = series.outcomes[0], series.outcomes[-1]
+    before, after = first.theorem_9(delta), last.theorem_9(delta)
+    if not (isinstance(before, ExcessRiskBound) and isinstance(after, ExcessRiskBound)):
+        return Judgement("not applicable", "(35) does not apply at every n")
+    if not after.estimation < before.estimation:
+        return Judgement("not applicable", "the radius grows too fast for (35) to fall")
+    gaps = first.population.approximation.value, last.population.approximation.value
+    shrinks = f"the approximation error goes from {gaps[0]:.3g} to {gaps[1]:.3g}"
+    if not gaps[1] <= gaps[0] / 2 + 1e-7:
+        return Judgement("not applicable", f"{shrinks}, which is not towards 0")
+    start, middle, end = (o.mean("excess_risk") for o in (first, series.outcomes[-2], last))
+    evidence = (
+        f"from n = {first.n:,} to {last.n:,}, {shrinks} and L − L* from {start.value:.3g} to "
+        f"{end.value:.3g} ± {end.error:.2g}"
+    )
+    if end.value - start.value > ERRORS * hypot(start.error, end.error) + ROUNDING:
+        return Judgement("violated", evidence)
+    if middle.value - end.value > 3 * hypot(middle.error, end.error) or end.high <= ROUNDING:
+        return Judgement("holds", evidence)
+    return Judgement("unresolved", f"{evidence}; it is not provably falling at the last step")
+
+
+def _growth_table(run: Run) -> Tables:
+    """Each growing class, and the same class at any fixed radius."""
+    growing, rows = list(_growing(run)), []
+    for members in differing_in(run, "radius", at_least=1) if growing else ():
+        for series in members if any(m in growing for m in members) else ():
+            for o in series.outcomes:
+                found = o.population.approximation, o.mean("rademacher"), o.mean("excess_risk")
+                design = o.cell.method.family, series.loss_name, o.n, float(setting(o, "radius"))
+                numbers = [x for estimate in found for x in (estimate.value, estimate.error)]
+                rows.append((*series.names, *design, *numbers))
+    return {"consistency": rounded(pd.DataFrame(rows, columns=GROWTH_COLUMNS))}
+
+
+APPROXIMATION_ESTIMATION = Claim(
+    name="approximation-estimation",
+    order=1300,
+    statement="As the radius grows, the approximation term of (35) falls and its estimation term "
+    "rises. The radius that minimises their sum need not minimise the excess risk.",
+    hypotheses="Those of Theorem 9, at each of three or more radii.",
+    judge=_trade_offs,
+    figure="choices",
+    tabulate=_choice_table,
+)
+CONSISTENCY = Claim(
+    name="consistency",
+    order=1310,
+    statement="If the radius grows with $n$ so that both terms of (35) fall to 0, so does the "
+    "excess risk.",
+    hypotheses="Those of Theorem 9 at each $n$, on a fixed distribution.",
+    judge=lambda run: ((*s.names, _consistency(s, run.delta)) for s in _growing(run)),
+    figure="consistency",
+    tabulate=_growth_table,
+)
