@@ -13,6 +13,8 @@ from bayesgap.distributions.plane_atoms import Grid, LongServedio
 from bayesgap.distributions.planted import Planted, PlantedKernel
 from bayesgap.distributions.power_margin import PowerMargin
 from bayesgap.distributions.published import Ringnorm, RingnormDelve, Ripley, Threenorm, Twonorm
+from bayesgap.distributions.reading import read_table
+from bayesgap.distributions.table import Table
 from bayesgap.distributions.values import Nodes as Nodes
 from bayesgap.distributions.values import Sample as Sample
 from bayesgap.distributions.worst_case import WorstCase, WorstCaseCube
@@ -33,6 +35,7 @@ KINDS: Mapping[str, type[Distribution]] = {
     "ringnorm-delve": RingnormDelve,
     "ripley": Ripley,
     "step": Step,
+    "table": Table,
     "threenorm": Threenorm,
     "twonorm": Twonorm,
     "worst-case": WorstCase,
@@ -56,9 +59,11 @@ __all__ = [
     "RingnormDelve",
     "Ripley",
     "Step",
+    "Table",
     "Threenorm",
     "Twonorm",
     "WorstCase",
     "WorstCaseCube",
     "check_distribution",
+    "read_table",
 ]
