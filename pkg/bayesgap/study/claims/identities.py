@@ -11,6 +11,8 @@ from bayesgap.study.claims.claim import Judgement
 
 ARITHMETIC = 1e-9
 """What rounding may leave of an identity between numbers of order 1."""
+LOOSEST = 0.01
+"""A wider tolerance, which only an uncertified fit leaves, tests nothing."""
 
 
 class Check(NamedTuple):
@@ -43,5 +45,7 @@ def judge_identities(table: pd.DataFrame) -> Judgement:
             for row in broken.itertuples()
         )
         return Judgement("violated", "; ".join(parts))
+    if not table.tolerance.max() <= LOOSEST:
+        return Judgement("unresolved", "a fit is too far from its optimum to tell")
     evidence = f"true in all {table.cases.sum():,} cases: {'; '.join(table.identity)}"
     return Judgement("holds", evidence)

@@ -1,0 +1,70 @@
+"""Theorem 7: the span of the sample holds a minimiser, and the SVM is program (32)."""
+
+from collections.abc import Iterator
+from math import sqrt
+
+import numpy as np
+
+from bayesgap._types import Array
+from bayesgap.study.claims.claim import Claim, Context, Simulation, Tables
+from bayesgap.study.claims.explicit_kernels import (
+    ExplicitKernel,
+    IdentitySettings,
+    by_kernel,
+    checked,
+    labels,
+)
+from bayesgap.study.claims.identities import ARITHMETIC, Check
+from bayesgap.study.statistics import ROUNDING
+from bayesgap.theory.stated_losses import STATED_LOSSES
+
+TRAINING = 12
+"""Fewer than every kernel has features, so that the sample's span is not the whole space."""
+RADIUS, TAU = 3.0, 0.02
+
+
+def matching_radius(svm: Array) -> float:
+    """The λ at which (32) has the SVM's solution, which is given by its explicit coordinates."""
+    return float(np.linalg.norm(svm))
+
+
+def _checks(kernel: ExplicitKernel, X: Array, rng: np.random.Generator) -> Iterator[Check]:
+    from bayesgap.classifiers import KernelERM, KernelSVM, LinearERM
+
+    features, X, y = kernel.features(X)[:TRAINING], X[:TRAINING], labels(TRAINING, rng)
+    basis, f = np.linalg.qr(features.T)[0], rng.normal(size=features.shape[1])
+    projected = basis @ (basis.T @ f)
+    yield Check("projecting keeps the sample's scores", features @ (f - projected))
+    yield Check("projecting does not lengthen f", max(projected @ projected - f @ f, 0))
+
+    for loss in STATED_LOSSES:
+        span = KernelERM(loss, RADIUS, **kernel.arguments).fit(X, y)
+        ball = LinearERM(loss, RADIUS, fit_intercept=False).fit(features, y)
+        difference, gaps = span.objective_ - ball.objective_, span.gap_ + ball.gap_
+        yield Check("(32) has the whole ball's minimum", difference, gaps + ARITHMETIC)
+
+    svm = KernelSVM(TAU, **kernel.arguments).fit(X, y)
+    f = svm.dual_coef_ @ features[svm.support_]
+    span = KernelERM("hinge", matching_radius(f), **kernel.arguments).fit(X, y)
+    hinge, gaps = svm.surrogate(y * svm.decision_function(X)).mean(), svm.gap_ + span.gap_
+    yield Check("the SVM's hinge risk is (32)'s", hinge - span.objective_, gaps + ARITHMETIC)
+    # Both are within `gaps` of the least penalised risk, which grows like τ‖f − f*‖².
+    distance = np.linalg.norm(f - span.dual_coef_ @ features[span.support_])
+    yield Check("the SVM's f is (32)'s", distance, 2 * sqrt((gaps + ROUNDING) / TAU))
+
+
+def _simulate(settings: IdentitySettings, context: Context) -> Tables:
+    return checked(_checks, settings, context)
+
+
+THEOREM_7 = Claim(
+    name="theorem-7",
+    order=700,
+    statement=r"The empirical risk has a minimiser of the form $\sum_i c_i K_{X_i}$. The SVM "
+    r"solves (32) with $\lambda$ the norm of its solution.",
+    hypotheses="Projection onto the span of the sample maps the class into itself, as it does "
+    "a ball.",
+    judge=lambda run: by_kernel(run.simulated["theorem-7"]),
+    tabulate=lambda run: run.simulated["theorem-7"],
+    simulation=Simulation("representer", IdentitySettings, _simulate),
+)
