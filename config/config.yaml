@@ -26,14 +26,14 @@ experiments:
   - name: worst-case-kernel
     distribution: {kind: worst-case}
     classifiers:
-      - {family: kernel, loss: {sweep: [exponential, logistic]}, radius: 2, gamma: 25}
+      - {family: kernel, loss: {sweep: [exponential, logistic]}, radius: 2, gamma: 400}
     sample_sizes: [64, 256, 1024, 4096, 16384, 65536]
     replicates: [400, 300, 200, 100, 50, 50]
 
   - name: worst-case-kernel-hinge
     distribution: {kind: worst-case, atoms: 4}
     classifiers:
-      - {family: kernel, loss: hinge, radius: 2, gamma: 25}
+      - {family: kernel, loss: hinge, radius: 2, gamma: 400}
     sample_sizes: [64, 256, 1024, 4096, 16384, 65536]
     replicates: 600
 
@@ -83,9 +83,9 @@ experiments:
       - {family: linear, loss: exponential, radius: 1.2, fit_intercept: false}
       - {family: linear, loss: logistic, radius: 2.3, fit_intercept: false}
       - {family: linear, loss: hinge, radius: 2.1, fit_intercept: false}
-      - {family: kernel, loss: exponential, radius: 1.2, gamma: 25}
-      - {family: kernel, loss: logistic, radius: 2.3, gamma: 25}
-      - {family: kernel, loss: hinge, radius: 2.1, gamma: 25}
+      - {family: kernel, loss: exponential, radius: 1.2, gamma: 400}
+      - {family: kernel, loss: logistic, radius: 2.3, gamma: 400}
+      - {family: kernel, loss: hinge, radius: 2.1, gamma: 400}
       - {family: stumps, loss: exponential, radius: 1.2}
       - {family: stumps, loss: logistic, radius: 2.3}
       - {family: stumps, loss: hinge, radius: 2.1}

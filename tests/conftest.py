@@ -1,5 +1,38 @@
 import os
+from dataclasses import replace
+
+import pytest
 
 from bayesgap.study.process import ONE_THREAD
 
-os.environ.update(ONE_THREAD)
+os.environ.update(ONE_THREAD)  # before anything loads BLAS, which is why imports below are late
+
+
+def _in_this_process(stage, factory):
+    from bayesgap.study.config.loading import plan_of
+    from bayesgap.study.stages.blocks import Job
+    from bayesgap.study.stages.isolation import worker_processes
+
+    def run(folder=None, threads=1, **config):
+        folder = folder or factory.mktemp("study")
+        plan = replace(plan_of({"name": "test", "seed": 1, **config}, folder), results=folder)
+        with worker_processes() as processes:
+            return stage(plan, Job(plan.store, threads, processes))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def measure(tmp_path_factory):
+    """measure(experiments=[...], claims=[...]) gives the study's Run."""
+    from bayesgap.study.stages.aggregate import collect
+
+    return _in_this_process(collect, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def aggregated(tmp_path_factory):
+    """aggregated(experiments=[...], claims=[...]) gives the folder that holds its tables."""
+    from bayesgap.study.stages.aggregate import aggregate
+
+    return _in_this_process(lambda *given: aggregate(*given)[0].parents[1], tmp_path_factory)

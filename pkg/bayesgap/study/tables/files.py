@@ -33,7 +33,6 @@ def read_table_file(path: Path) -> pd.DataFrame:
         dtype=dict.fromkeys(TEXT_COLUMNS, str),
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     )
     text = [c for c in table if c in TEXT_COLUMNS or pd.api.types.is_string_dtype(table[c].dropna())]
     return table.fillna(dict.fromkeys(text, ""))

@@ -1,0 +1,161 @@
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+
+from bayesgap import load_results, replay
+from bayesgap.cli.command import main
+
+CONFIG = {
+    "experiments": [
+        {
+            "name": "planted",
+            "distribution": {"kind": "planted", "dimension": 60},
+            "classifiers": [{"family": "linear", "loss": "logistic", "radius": 2}],
+            "sample_sizes": [64, 128],
+            "replicates": 400,
+        }
+    ]
+}
+FAULTY = """
+import os, time, warnings
+import numpy as np
+
+class Faulty:
+    def __init__(self, fault):
+        self.fault = fault
+
+    def fit(self, X, y):
+        self.ill = y.sum() > 0
+        if self.ill and self.fault == "raises":
+            raise ValueError("too many positives")
+        if self.ill and self.fault == "hangs":
+            time.sleep(600)
+        if self.ill and self.fault == "dies":
+            os._exit(9)
+        warnings.warn("take care")
+        return self
+
+    def decision_function(self, X):
+        return X[:, 0] * (np.nan if self.ill and self.fault == "nan" else 1)
+"""
+
+
+@pytest.fixture(scope="module")
+def undisturbed(new_study):
+    study = new_study(CONFIG)
+    study.run("aggregate")
+    return study
+
+
+def started(study):
+    """A run that has saved at least one more block of fits."""
+    before = len(study.blocks("fit"))
+    run = subprocess.Popen(
+        study.command("aggregate"),
+        cwd=study.folder,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    while len(study.blocks("fit")) == before:
+        assert run.poll() is None
+        time.sleep(0.005)
+    return run
+
+
+def test_the_same_command_resumes_after_a_kill_and_after_ctrl_c(new_study, undisturbed):
+    study = new_study(CONFIG)
+    run = started(study)
+    os.killpg(run.pid, signal.SIGSTOP)
+    try:
+        refusal = study.run("aggregate", fails=True)
+    finally:
+        os.killpg(run.pid, signal.SIGKILL)
+        run.wait()
+    assert "already being run" in refusal
+    assert "Traceback" not in refusal
+
+    kept = study.blocks("fit")
+    run = started(study)
+    os.killpg(run.pid, signal.SIGINT)
+    assert run.wait() != 0
+    study.run("aggregate")
+    assert kept < study.blocks("fit")
+    assert study.files() == undisturbed.files()
+
+
+def test_the_same_command_resumes_after_a_write_is_refused(new_study, undisturbed):
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
+
+    study = new_study(CONFIG)
+    output = study.run("aggregate", fails=True, preexec_fn=little_room)
+    assert "Free some space" in output
+    assert "Traceback" not in output
+    study.run("aggregate")
+    assert study.files() == undisturbed.files()
+    assert not list(study.results.rglob("*.partial"))
+
+
+def test_truncated_working_files_are_named_and_rebuilt(undisturbed, tmp_path):
+    study = undisturbed.copy(tmp_path)
+    damaged = [*study.results.glob("work/fit/*.block"), *study.results.glob("work/eval*/*-0.block")]
+    for path in damaged:
+        path.write_bytes(path.read_bytes()[:1000])
+    shutil.rmtree(study.results / "tables")
+    study.run("aggregate")
+    assert f"{damaged[-1].name} is damaged" in (study.results / "logs/aggregate.log").read_text()
+    assert study.files() == undisturbed.files()
+
+
+def test_replay_gives_the_stored_row(undisturbed, capsys):
+    rows = load_results(undisturbed.results).replicates.set_index(["n", "replicate"])
+    again = replay(undisturbed.results, "planted", "linear-logistic", 128, 317)
+    for column in ("excess_risk", "surrogate_excess", "rademacher", "objective"):
+        assert again.row[column] == rows.loc[(128, 317), column]
+    assert again.model.objective_ == again.row["objective"]
+    assert again.sample.X.shape == (128, 60)
+    main(["replay", str(undisturbed.results), "planted", "linear-logistic", "128", "317"])
+    assert repr(again.row["excess_risk"]) in capsys.readouterr().out
+
+
+def test_a_faulty_estimator_costs_only_its_own_replicates(new_study):
+    faults = {"sweep": ["raises", "nan", "hangs", "dies"]}
+    faulty = {"estimator": "faulty_plug_in:Faulty", "params": {"fault": faults}}
+    experiment = {
+        "name": "g",
+        "distribution": {"kind": "gaussian", "dimension": 1},
+        "classifiers": [faulty, {"family": "halfspace"}],
+        "sample_sizes": [9],
+        "replicates": 3,
+    }
+    study = new_study({"experiments": [experiment], "time_limit": 3})
+    (study.folder / "faulty_plug_in.py").write_text(FAULTY)
+    output = study.run("figures")
+
+    results = load_results(study.results)
+    ill = [r for r in range(3) if replay(study.results, "g", "halfspace", 9, r).sample.y.sum() > 0]
+    assert 0 < len(ill) < 3
+    for classifier, rows in results.replicates.groupby("classifier"):
+        expected = [] if classifier == "halfspace" else ill
+        assert rows.replicate[rows.failure != ""].tolist() == expected
+        assert rows.excess_risk.notna().sum() == 3 - len(expected)
+    assert f"{4 * len(ill)} of 15 fits failed" in output
+    for cause in ("too many positives", "NaN", "time limit of 3 s", "killed its worker"):
+        assert cause in output
+    assert "UserWarning: take care" in results.failures.cause.tolist()
+    assert "replicates failed" in (study.results / "figures/rates-g.txt").read_text()
+    again = replay(study.results, "g", "Faulty fault=raises", 9, ill[0])
+    assert again.row["failure"] == "ValueError: too many positives"
+
+
+def test_a_bad_config_stops_before_any_job(new_study):
+    study = new_study({**CONFIG, "delta": 1.5})
+    output = study.run(fails=True)
+    assert "delta: should be a number strictly between 0 and 1" in output
+    assert "Traceback" not in output
+    assert not study.results.exists()
