@@ -96,15 +96,9 @@ class Distribution(ABC):
         """About `size` points on which to look for the best function in a class.
 
         That function is then measured afresh, so any points are valid, and well-chosen ones make
-        the bound tight. These include a pair astride each jump, so that a fit can find it.
+        the bound tight.
         """
-        if self.support is not None:
-            return self.features(size, rng)
-        X = self.nodes(size, rng).X
-        pairs = np.repeat(X[np.arange(len(self.jumps)) % len(X)], 2, axis=0)
-        for i, (feature, threshold) in enumerate(self.jumps):
-            pairs[2 * i : 2 * i + 2, feature] = threshold + np.array([-1.0, 1.0]) * 2.0**-40
-        return np.vstack([X, pairs])
+        return self.nodes(size, rng).X if self.support is None else self.features(size, rng)
 
     @cached_property
     def bayes_risk(self) -> float:

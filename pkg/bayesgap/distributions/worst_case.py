@@ -73,6 +73,10 @@ class WorstCaseCube(CubeImage):
     def _place(self, U: Array) -> Array:
         return np.copysign(1.0, U - 0.5)
 
+    def fitting_points(self, size: int, rng: np.random.Generator) -> Array:
+        """Enough independent corners to span the space. Sobol's signs repeat across features."""
+        return self.features(max(size, 4 * self.dimension), rng)
+
     def _eta(self, X: Array) -> Array:
         return expit(self.norm * X.mean(axis=1))
 

@@ -20,6 +20,8 @@ from bayesgap.risk.excess import excess_risks
 if TYPE_CHECKING:
     from bayesgap.classifiers.base import Family
 
+NEGLIGIBLE = 1e-8  # the solvers' own tolerance
+
 
 @dataclass(frozen=True)
 class Approximation:
@@ -37,34 +39,50 @@ class Approximation:
 
 def approximation_error(family: Family, truth: Distribution, *, seed: Seed) -> Approximation:
     """The approximation error of the family's class. `family` itself is left as it is."""
-    from sklearn.base import clone
-
     family.check_settings()
     loss, degree, rng = family.surrogate, truth.bayes_degree, generator(seed)
     if loss is None and degree is not None and family.holds_polynomials(degree, truth.dimension):
         return Approximation(0.0, 0.0, exact=True, excess_risk=0.0)
-
-    nodes = _fitting_nodes(family, truth, rng)
-    best = clone(family).fit(*_with_both_labels(nodes))
-    size = max(2**12, min(2**17, 2**22 // truth.dimension))
-    excess, surrogate_excess = excess_risks(best, truth, loss, lambda: truth.nodes(size, rng))
-    found = excess if surrogate_excess is None else surrogate_excess
-    exact = nodes is truth.support and family.empirical_minimiser and bool(best.certified_)
-    error = found.error + (min(best.gap_, found.value) if exact else 0.0)
-    return Approximation(found.value, error, exact, excess.value)
-
-
-def _fitting_nodes(family: Family, truth: Distribution, rng: np.random.Generator) -> Nodes:
-    """The support if the family can be fitted on it, else as many nodes as are quick to fit."""
-    atoms = truth.support
-    if atoms is not None and _fits(family, len(atoms.X), truth.dimension):
-        return atoms
+    if truth.support is not None and _fits(family, len(truth.support.X), truth.dimension):
+        return _best_on(truth.support, family, truth, rng)
+    if truth.jumps and family.vc_dimension(truth.dimension) is not None:
+        # Where f* is a vote of stumps, the points beside its jumps determine it exactly.
+        found = _best_on(_equally(_astride_jumps(truth, rng), truth), family, truth, rng)
+        if found.value + found.error < NEGLIGIBLE:
+            return found
     size = _affordable(family, truth.dimension)
     X = truth.fitting_points(size, rng)
     while size > 8 and not _fits(family, len(X), truth.dimension):
         size //= 2
         X = truth.fitting_points(size, rng)
-    return Nodes(X, np.asarray(truth.eta(X)), np.full(len(X), 1 / len(X)), sets=1)
+    return _best_on(_equally(X, truth), family, truth, rng)
+
+
+def _best_on(
+    nodes: Nodes, family: Family, truth: Distribution, rng: np.random.Generator
+) -> Approximation:
+    """Fit on the nodes, and measure the result on the distribution."""
+    from sklearn.base import clone
+
+    best = clone(family).fit(*_with_both_labels(nodes))
+    size = max(2**12, min(2**16, 2**22 // truth.dimension))
+    excess, surrogate = excess_risks(best, truth, family.surrogate, lambda: truth.nodes(size, rng))
+    found = excess if surrogate is None else surrogate
+    exact = nodes is truth.support and family.empirical_minimiser and bool(best.certified_)
+    error = found.error + (min(best.gap_, found.value) if exact else 0.0)
+    return Approximation(found.value, error, exact, excess.value)
+
+
+def _equally(X: Array, truth: Distribution) -> Nodes:
+    return Nodes(X, np.asarray(truth.eta(X), dtype=float), np.full(len(X), 1 / len(X)), sets=1)
+
+
+def _astride_jumps(truth: Distribution, rng: np.random.Generator) -> Array:
+    """One point, moved close to either side of each jump in turn."""
+    pairs = np.repeat(np.asarray(truth.features(1, rng), dtype=float), 2 * len(truth.jumps), axis=0)
+    for i, (feature, threshold) in enumerate(truth.jumps):
+        pairs[2 * i : 2 * i + 2, feature] = threshold + np.array([-1.0, 1.0]) * 2.0**-36
+    return pairs
 
 
 def _fits(family: Family, points: int, dimension: int) -> bool:
@@ -76,11 +94,15 @@ def _fits(family: Family, points: int, dimension: int) -> bool:
 
 
 def _affordable(family: Family, dimension: int) -> int:
+    """As many points as the family fits in about a second."""
+    vc_dimension = family.vc_dimension(dimension)
     if family.surrogate is None:
         # Listing the rules of a class of VC dimension V on m points takes about m^(V − 1) steps.
-        steps = max(1, (family.vc_dimension(dimension) or dimension + 1) - 1)
+        steps = max(1, (vc_dimension or dimension + 1) - 1)
         return 2 ** int(np.clip(22 // steps, 5, 13))
-    return 2**10 if hasattr(family, "kernel") else 2**13
+    if hasattr(family, "kernel") or vc_dimension is not None:
+        return 2**10  # an RKHS ball or a vote has a coefficient for each point
+    return 2 ** int(np.clip(20 - dimension.bit_length(), 13, 16))
 
 
 def _with_both_labels(nodes: Nodes) -> tuple[Array, Array, Array]:
