@@ -13,7 +13,9 @@ from bayesgap.theory.shattering import largest_shattered, shatters
 )
 def test_search_finds_the_dimension_without_being_told_it(rules, V, labelled):
     untold = replace(rules, vc_dimension=0)
-    found = largest_shattered(untold, 400, np.random.default_rng(0), labelled=labelled)
+    found = largest_shattered(
+        untold, 150 * rules.dimension, np.random.default_rng(0), labelled=labelled
+    )
     assert len(found.X) == V
     assert shatters(rules, found.X, found.y)
     assert 2**V < found.most_beyond < 2 ** (V + 1)

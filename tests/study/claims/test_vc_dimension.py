@@ -17,18 +17,18 @@ from bayesgap.theory.labellings import half_spaces, standard_classes
 
 
 def search(rules):
-    return next(search_class(rules, 30, Context(1, "test"))["vc_dimensions"].itertuples())
+    return next(search_class(rules, 20, Context(1, "test"))["vc_dimensions"].itertuples())
 
 
 @pytest.fixture(scope="module")
 def run(measure):
-    return measure(claims=[{"name": c.name, "steps": 20} for c in (VC_DIMENSION, LOSS_CLASS_VC)])
+    return measure(claims=[{"name": c.name, "steps": 5} for c in (VC_DIMENSION, LOSS_CLASS_VC)])
 
 
 @pytest.mark.parametrize("claim", [VC_DIMENSION, LOSS_CLASS_VC], ids=lambda claim: claim.name)
 def test_the_dimensions_are_found_and_the_evidence_says_what_is_proved(run, claim):
     for _, name, found in claim.judge(run):
-        # Twenty steps may be too few to find the rare sets that many stumps shatter.
+        # Five steps may be too few to find the rare sets that many stumps shatter.
         assert found.verdict == "holds" or (found.verdict == "unresolved" and "stumps" in name)
         assert "proved:" in found.evidence
         assert "only searched:" in found.evidence
@@ -46,7 +46,7 @@ def test_the_witnesses_are_still_shattered_when_read_from_their_table(run, tmp_p
 @pytest.mark.parametrize(("V", "verdict"), [(2, "violated"), (3, "holds"), (4, "unresolved")])
 def test_search_refutes_too_small_a_dimension_but_not_too_large_a_one(V, verdict):
     row = search(replace(half_spaces(2), vc_dimension=V))
-    assert judge_search(row.vc_dimension, row.shattered, row.most_beyond, 30).verdict == verdict
+    assert judge_search(row.vc_dimension, row.shattered, row.most_beyond, 40).verdict == verdict
 
 
 def a_rule_for_each_label(rules, X, y):

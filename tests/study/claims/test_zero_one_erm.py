@@ -86,10 +86,9 @@ def test_the_excess_is_over_the_best_half_space_as_brute_force_finds_it(run):
 
 
 def test_the_rademacher_average_is_that_of_the_loss_class(measure):
-    # Without noise, four points on a line give the loss class the same rows in every sample,
-    # up to the rank of the threshold among them.
-    power = {"kind": "step", "dimension": 1, "margin": 1}
-    row = tables_of(measure(experiments=experiment(power, [HALFSPACE], [4], 400)))["erm_bounds"]
+    # Without noise, the losses on four points of a line depend only on how many are below the step.
+    step = {"kind": "step", "dimension": 1, "margin": 1}
+    row = tables_of(measure(experiments=experiment(step, [HALFSPACE], [4], 400)))["erm_bounds"]
     rules = np.array([s * np.sign(np.arange(4) - t + 0.5) for t in range(4) for s in (-1, 1)])
     signs = np.array(list(product((-1, 1), repeat=4)))
     given_rank = [
@@ -113,8 +112,9 @@ def test_an_unknown_best_rule_leaves_the_bounds_unresolved(measure):
     assert tables_of(run)["erm_bounds"].class_excess.isna().all()
 
 
-def test_a_surrogate_family_has_no_bearing(measure):
+def test_a_surrogate_family_and_a_users_estimator_have_no_bearing(measure):
+    users = {"estimator": "sklearn.dummy:DummyClassifier"}
     linear = {"family": "linear", "loss": "hinge", "radius": 1}
-    run = measure(experiments=experiment({"kind": "grid"}, [linear], [16], 2))
+    run = measure(experiments=experiment({"kind": "grid"}, [linear, users], [16], 2))
     assert not any(verdicts(claim, run) for claim in CLAIMS)
     assert "erm_bounds" not in tables_of(run)

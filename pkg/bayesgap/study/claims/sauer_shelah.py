@@ -22,7 +22,7 @@ COLUMNS = ["experiment", "classifier", "vc_dimension", "n", "labellings", "formu
 
 
 class GrowthSettings(Settings):
-    points: Whole = Field(24, ge=8, le=48, description="The size of each point set.")
+    points: Whole = Field(20, ge=8, le=48, description="The size of each point set.")
 
 
 def count_labellings(experiment: str, rules: RuleClass, X: Array) -> pd.DataFrame:

@@ -16,14 +16,15 @@ from bayesgap.theory.shattering import largest_shattered, shatters
 
 
 class SearchSettings(Settings):
-    steps: Whole = Field(400, ge=1, le=100_000, description="Point sets tried, of each size.")
+    steps: Whole = Field(150, ge=1, le=10_000, description="Redraws of each feature, at each size.")
 
 
 def search_class(rules: RuleClass, steps: int, context: Context) -> Tables:
     """Two independent searches, with each one's witness then offered to the other class."""
+    tried = steps * rules.dimension
     own, loss = (
         largest_shattered(
-            rules, steps, np.random.default_rng(context.seed(rules.name, flag)), labelled=flag
+            rules, tried, np.random.default_rng(context.seed(rules.name, flag)), labelled=flag
         )
         for flag in (False, True)
     )
@@ -37,7 +38,7 @@ def search_class(rules: RuleClass, steps: int, context: Context) -> Tables:
         "loss_shattered": len(loss.X),
         "loss_most_beyond": loss.most_beyond,
         "witnesses_carry_over": added and shatters(rules, loss.X),
-        "steps": steps,
+        "sets_tried": tried,
     }
     witness = [(rules.name, i + 1, j + 1, x) for (i, j), x in np.ndenumerate(own.X)]
     return {
@@ -51,11 +52,11 @@ def _simulate(settings: SearchSettings, context: Context) -> Tables:
     return {name: pd.concat([f[name] for f in found], ignore_index=True) for name in found[0]}
 
 
-def judge_search(V: int, shattered: int, most_beyond: int, steps: int) -> Judgement:
+def judge_search(V: int, shattered: int, most_beyond: int, tried: int) -> Judgement:
     """Is V the size of the largest shattered set?"""
     proved = f"proved: {shattered} points are shattered, in exact arithmetic"
     searched = (
-        f"only searched: {steps:,} sets of {shattered + 1} points had at most {most_beyond} of "
+        f"only searched: {tried:,} sets of {shattered + 1} points had at most {most_beyond} of "
         f"the {2 ** (shattered + 1)} labellings"
     )
     slack = V / shattered if shattered else np.nan
@@ -72,13 +73,13 @@ def judge_loss_class(row: Any) -> Judgement:
         return Judgement("violated", "only one of the two classes shatters a witness")
     # A witness carries over, so the class's dimension is at least what either search found.
     V = max(row.vc_dimension, row.shattered)
-    found = judge_search(V, row.loss_shattered, row.loss_most_beyond, row.steps)
+    found = judge_search(V, row.loss_shattered, row.loss_most_beyond, row.sets_tried)
     return replace(found, evidence=f"{found.evidence}; witnesses carry over both ways")
 
 
 def _of_classes(run: Run) -> Iterator[Finding]:
     for row in run.simulated["vc-dimension"]["vc_dimensions"].itertuples():
-        found = judge_search(row.vc_dimension, row.shattered, row.most_beyond, row.steps)
+        found = judge_search(row.vc_dimension, row.shattered, row.most_beyond, row.sets_tried)
         yield "shattering", row.classifier, found
 
 

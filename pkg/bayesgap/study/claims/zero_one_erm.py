@@ -59,14 +59,23 @@ def zero_one_series(run: Run) -> Iterator[tuple[Series, Any, list[Erm]]]:
 Bounds = Callable[[Sequence[Erm], float], list[float]]
 
 
-def _proof_constant(cells: Sequence[Erm]) -> float:
-    """The least C with 4 E R_n ≤ C √(V/n) at every n, which is all that the proof needs of C."""
-    seen = [4 * c.rademacher.value * c.scale for c in cells if not isnan(c.rademacher.value)]
-    return max(seen, default=nan)
+def _largest_constant(cells: Sequence[Erm], means: Sequence[Mean], factor: float = 1.0) -> Mean:
+    """The least C with factor · mean ≤ C √(V/n) at every n, with that mean's error."""
+    scaled = [
+        Mean(factor * c.scale * mean.value, factor * c.scale * mean.error)
+        for c, mean in zip(cells, means, strict=True)
+        if not isnan(mean.value)
+    ]
+    return max(scaled, key=lambda mean: mean.value, default=Mean())
+
+
+def _proof_constant(cells: Sequence[Erm]) -> Mean:
+    """All that the proof needs of C is 4 E R_n ≤ C √(V/n)."""
+    return _largest_constant(cells, [c.rademacher for c in cells], factor=4)
 
 
 def with_constant(cells: Sequence[Erm], delta: float) -> list[float]:
-    C = _proof_constant(cells)
+    C = _proof_constant(cells).value
     return [
         nan if isnan(c.rademacher.value) else discriminant_bound(c.V, c.n, delta, C=C)
         for c in cells
@@ -119,13 +128,17 @@ def _theorem(*, dictionaries: bool) -> Callable[[Run], Iterator[Finding]]:
 
 def _constants(cells: Sequence[Erm]) -> str:
     known = [c for c in cells if not isnan(c.trivial)]
-    seen = max(c.excess.mean() * c.scale for c in known if len(c.excess))
-    return f"C = {_proof_constant(known):.2g} from E R_n, where the mean excess shows {seen:.2g}"
+    C, seen = _proof_constant(known), _largest_constant(known, [mean_of(c.excess) for c in known])
+    return (
+        f"C = {C.value:.2f} ± {C.error:.2f} from E R_n, where the mean excess shows "
+        f"{seen.value:.3f} ± {seen.error:.3f}"
+    )
 
 
 def _tabulate(run: Run) -> Tables:
     rows = []
     for series, _, cells in zero_one_series(run):
+        C = _proof_constant(cells)
         forms = with_constant, with_rademacher, with_vc_dimension
         bounds = zip(*(form(cells, run.delta) for form in forms), strict=True)
         for outcome, cell, bound in zip(series.outcomes, cells, bounds, strict=True):
@@ -134,7 +147,10 @@ def _tabulate(run: Run) -> Tables:
                 | estimate("rademacher", cell.rademacher)
                 | estimate("rademacher_constant", cell.rademacher, cell.scale)
                 | dict(zip(("bound_theorem", "bound_rademacher", "bound_vc"), bound, strict=True))
+                | {"bound_theorem_se": C.error / cell.scale}
+                | {"bound_rademacher_se": 4 * cell.rademacher.error}
                 | estimate("candidates", outcome.mean("candidates"))
+                | {"finite": outcome.cell.samples.distribution.build().support is not None}
             )
     return {"erm_bounds": pd.DataFrame(rows)}
 
