@@ -127,7 +127,5 @@ def _remove(U: Array, support: Array, at: int, size: int) -> None:
         length = np.hypot(U[a, a], U[a + 1, a])
         cos, sin = U[a, a] / length, U[a + 1, a] / length
         for b in range(np.uint64(a), np.uint64(size - 1)):
-            U[a, b], U[a + 1, b] = (
-                cos * U[a, b] + sin * U[a + 1, b],
-                cos * U[a + 1, b] - sin * U[a, b],
-            )
+            upper, lower = U[a, b], U[a + 1, b]
+            U[a, b], U[a + 1, b] = cos * upper + sin * lower, cos * lower - sin * upper

@@ -6,6 +6,7 @@ the last that it passes: Ac is then a sum of prefix sums, and Aᵀv a suffix sum
 Both take O(nd), and Aᵀ diag(h) A takes O(nd²) however many stumps there are.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -49,10 +50,14 @@ class StumpMatrix:
         if self.width**2 > _BLAS_SPEED * self.last.shape[1] ** 2:
             return _gram(self._by_feature, self.starts, h)
         gram = np.zeros((self.width, self.width))
-        for at in range(0, len(h), _BLOCK):
-            block = _dense(self.last[at : at + _BLOCK], self.starts, h[at : at + _BLOCK])
+        for block in self.blocks(h):
             gram += block.T @ block
         return gram
+
+    def blocks(self, h: Array) -> Iterator[Array]:
+        """diag(√h) A, a few rows at a time."""
+        for at in range(0, len(h), _BLOCK):
+            yield _dense(self.last[at : at + _BLOCK], self.starts, h[at : at + _BLOCK])
 
     def select(self, columns: Array) -> "StumpMatrix":
         """The matrix of these columns, which are in order and begin with 0."""
@@ -60,14 +65,22 @@ class StumpMatrix:
             return self
         return StumpMatrix(*_select(self.last, self.starts, columns))
 
-    def peaks(self, size: Array, level: float, columns: Array) -> Array:
-        """New columns worth adding to `columns`, the most promising first.
+    def padded(self, c: Array, columns: Array) -> Array:
+        """Weights on some columns, as weights on all."""
+        padded = np.zeros(self.width)
+        padded[columns] = c
+        return padded
+
+    def widen(self, columns: Array, size: Array, level: float, count: int) -> Array:
+        """`columns` and up to `count` more, or one a feature: the highest peaks of `size`.
 
         Neighbouring stumps are nearly the same, so of each run whose `size` exceeds `level` and
-        which no present column interrupts, only the greatest is offered.
+        which no present column interrupts, only the greatest joins.
         """
         found = _peaks(size, self.starts, level, columns)
-        return found[np.argsort(-size[found], kind="stable")]
+        count = min(max(count, len(self.starts)), MAX_WORKING - len(columns))
+        found = found[np.argsort(-size[found], kind="stable")[:count]]
+        return np.union1d(columns, self.twins[0][found])
 
     def distinct(self, chosen: Array) -> Array:
         """The columns marked in `chosen`, each replaced by the first of its twins."""

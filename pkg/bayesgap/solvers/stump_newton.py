@@ -26,7 +26,7 @@ _NEW = 40  # stumps added at a time, or as many as are in use if that is more
 
 def newton_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float) -> Solution:
     """Minimise P over ‖c‖₁ ≤ radius. The weights w sum to 1."""
-    twin, signed = A.twins[0], w * y
+    signed = w * y
     columns, c, z = np.zeros(1, dtype=np.int64), np.zeros(1), np.zeros(len(y))
     value, slope, curvature = loss.derivatives(z)
     objective, multiplier, damping = float(w @ value), 0.0, 1e-2
@@ -43,12 +43,10 @@ def newton_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float) -
 
         used = (c != 0) | (columns == 0)
         columns, c = columns[used], c[used]
-        room = min(max(_NEW, len(c), len(A.starts)), MAX_WORKING - len(c))
-        if room <= 0:
+        if len(c) == MAX_WORKING:
             break
-        level = max(multiplier, 0.0) * 0.98
-        wider = np.union1d(columns, twin[A.peaks(size, level, columns)[:room]])
-        columns, c = wider, _placed(c, columns, wider)
+        wider = A.widen(columns, size, 0.98 * multiplier, max(_NEW, len(c)))
+        columns, c = wider, A.padded(c, columns)[wider]
         working = A.select(columns)
         H = working.gram(w * np.maximum(curvature, 0))
         # Damping stands in for curvature where the loss has none, and fades with the gap.
@@ -76,16 +74,8 @@ def newton_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float) -
                 value, slope, curvature = stretched
                 c, objective = stretch * c, float(w @ value)
 
-    coef = np.zeros(A.width)
-    coef[columns] = c
-    solution = Solution(coef, objective, max(gap, 0.0), iteration)
+    solution = Solution(A.padded(c, columns), objective, max(gap, 0.0), iteration)
     return _spread(A, y, w, loss, radius, solution, size)
-
-
-def _placed(c: Array, columns: Array, wider: Array) -> Array:
-    placed = np.zeros(len(wider))
-    placed[np.searchsorted(wider, columns)] = c
-    return placed
 
 
 def _spread(
@@ -118,8 +108,6 @@ def _spread(
             break
     c *= radius / max(np.abs(c).sum(), radius)
     objective = float(w @ loss(y * working.scores(c)))
-    coef = np.zeros(A.width)
-    coef[columns] = c
     gap = max(objective - (found.objective - found.gap), 0.0)
-    spread = Solution(coef, objective, gap, found.iterations)
+    spread = Solution(A.padded(c, columns), objective, gap, found.iterations)
     return spread if spread.certified else found
