@@ -14,14 +14,13 @@ MOST_ROWS = 20
 def plots(results: Results) -> Iterator[Plot]:
     if "rkhs_rademacher" not in results:
         return
-    cells = results["rkhs_rademacher"].dropna(subset="ratio").sort_values("n", kind="stable")
-    shown = cells.drop_duplicates(["experiment", "kernel"], keep="last").sort_index()
+    cells = results["rkhs_rademacher"].dropna(subset="ratio").sort_values("ratio_se", kind="stable")
+    shown = cells.drop_duplicates(["experiment", "kernel"]).sort_index()
     if shown.empty:
         return
     caption = (
         r"The measured $\mathbb{E}R_n$ of a kernel's ball, over $\lambda\sqrt{\mathbb{E}K(X, X)/n}$"
-        ", for one classifier of each kernel at each experiment's largest $n$. Bars are ±2 "
-        "standard errors."
+        ", in the best measured cell of each experiment and kernel. Bars are ±2 standard errors."
     )
     left_out = len(shown) - MOST_ROWS
     notes = [f"{left_out:,} more are in rkhs_rademacher.csv."] if left_out > 0 else []

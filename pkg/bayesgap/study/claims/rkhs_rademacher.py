@@ -14,6 +14,7 @@ from bayesgap.theory.sign_averages import rkhs_bound
 
 FEWEST_REPLICATES = 16
 """The bound can be all but tight, so a standard error that is itself noisy would condemn it."""
+NODES = 4096
 COLUMNS = ["experiment", "classifier", "kernel", "n", "replicates"]
 COLUMNS += ["rademacher", "rademacher_se", "bound", "bound_se", "ratio", "ratio_se"]
 
@@ -29,7 +30,7 @@ def _kernel_series(run: Run) -> Iterator[Series]:
 def _row(outcome: Outcome) -> tuple:
     cell, average = outcome.cell, outcome.mean("rademacher")
     family, truth = cell.method.build(), cell.samples.distribution.build()
-    nodes = truth.nodes(cell.experiment.nodes, cell.samples.seed(0, "diagonal"))
+    nodes = truth.nodes(NODES, cell.samples.seed(0, "diagonal"))
     diagonal = nodes.mean(family.kernel_diagonal(nodes.X))
     bound = rkhs_bound(family.class_radius, diagonal.value, cell.n)
     error = rkhs_bound(family.class_radius, diagonal.value + diagonal.error, cell.n) - bound
@@ -52,11 +53,11 @@ def _judgement(cells: pd.DataFrame) -> Judgement:
         cells.bound,
         error=np.hypot(cells.rademacher_se, cells.bound_se),
         trivial=cells.bound * cells.n.map(sqrt),  # what Cauchy–Schwarz gives with no cancellation
-        cases="sample sizes",
+        cases="cells, up to their errors",
     )
-    if isnan((last := cells.iloc[-1]).ratio):
+    if isnan((best := cells.sort_values("ratio_se", kind="stable").iloc[0]).ratio):
         return found
-    tightness = f"E R_n is {last.ratio:.3f} ± {last.ratio_se:.3f} of the bound at n = {last.n:,}"
+    tightness = f"E R_n is {best.ratio:.3f} ± {best.ratio_se:.3f} of the bound at n = {best.n:,}"
     return replace(found, evidence=f"{found.evidence}; {tightness}")
 
 
