@@ -51,7 +51,9 @@ class Study:
 
 @pytest.fixture(scope="session")
 def new_study(tmp_path_factory):
-    return lambda config=None, **options: Study(tmp_path_factory.mktemp("a study"), config, **options)
+    return lambda config=None, **options: Study(
+        tmp_path_factory.mktemp("a study"), config, **options
+    )
 
 
 @pytest.fixture(scope="session")

@@ -70,7 +70,10 @@ def test_a_grown_study_fits_only_what_is_new_and_equals_a_run_from_scratch(study
 
 
 def test_a_new_delta_fits_nothing_and_no_stale_table_passes_as_current(study):
-    before, old = study.blocks("fit") | study.blocks("evaluate"), load_results(study.results).summary
+    before, old = (
+        study.blocks("fit") | study.blocks("evaluate"),
+        load_results(study.results).summary,
+    )
     study.write({"experiments": [EXPERIMENT], "delta": 0.001})
     shutil.rmtree(study.folder / ".snakemake")
     assert jobs(study.run("results/small/tables/summary.csv")) == {"aggregate"}

@@ -43,14 +43,16 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--cores", "-c", help="how many to use (default: all)")
     run.add_argument("--configfile", metavar="FILE", help="the study (default: config.yaml)")
 
-    calibrate = commands.add_parser("calibrate", help="is a loss calibrated, and with what s and c?")
+    calibrate = commands.add_parser(
+        "calibrate", help="is a loss calibrated, and with what s and c?"
+    )
     calibrate.add_argument("loss", help='a name, a formula such as "max(0, 1 - z)**2", or module:f')
     calibrate.add_argument("--plot", metavar="FILE", type=Path, help="draw psi, as .png or .pdf")
     calibrate.set_defaults(action=_calibrate)
 
     describe = commands.add_parser("describe", help="show how a data file is read")
     describe.add_argument("file", type=Path)
-    describe.add_argument("--label", help="the label's column (default: the last)")
+    _add_reading_options(describe)
     describe.set_defaults(action=_describe)
 
     replay = commands.add_parser("replay", help="rebuild one replicate, and print its numbers")
@@ -61,6 +63,26 @@ def _parser() -> argparse.ArgumentParser:
     replay.add_argument("replicate", type=int, help="counted from 0")
     replay.set_defaults(action=_replay)
     return parser
+
+
+def _add_reading_options(describe: argparse.ArgumentParser) -> None:
+    """Those of `read_table`. A column is given by its name, or by its number from 1."""
+    add = describe.add_argument
+    add("--label", metavar="COLUMN", help="the label's column, by name or number (default: last)")
+    add("--positive", metavar="LABEL", help="the label that counts as +1")
+    add("--eta", metavar="COLUMN", help="a column of probabilities of the positive label")
+    for flag, meaning in [
+        ("--drop", "to leave out"),
+        ("--categorical", "to read as categories"),
+        ("--numeric", "to read as numbers"),
+    ]:
+        add(flag, metavar="COLUMN", action="extend", nargs="+", help=f"columns {meaning}")
+    add("--missing", choices=["drop", "fill"], help="what to do with rows that have gaps")
+    add("--header", choices=["true", "false"], help="whether the first row names the columns")
+    add("--skip", type=int, metavar="LINES", help="lines to pass over at the top")
+    add("--delimiter", help="a character, or tab, space, comma, semicolon or bar")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    add("--encoding", help="such as utf-8 or cp1252")
 
 
 def _calibrate(given: argparse.Namespace) -> str:
@@ -79,7 +101,12 @@ def _calibrate(given: argparse.Namespace) -> str:
 def _describe(given: argparse.Namespace) -> str:
     from bayesgap.distributions import read_table
 
-    return read_table(given.file, label=given.label).summary()
+    options = {
+        k: v for k, v in vars(given).items() if v is not None and k not in ("action", "file")
+    }
+    if "header" in options:
+        options["header"] = options["header"] == "true"
+    return read_table(given.file, **options).summary()
 
 
 def _replay(given: argparse.Namespace) -> str:

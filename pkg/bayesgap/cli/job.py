@@ -1,4 +1,4 @@
-"""One job of the workflow: `python -m bayesgap.cli.job PLAN STAGE`. The rules call it; users do not.
+"""One job of the workflow: `python -m bayesgap.cli.job PLAN STAGE`. Only the rules call it.
 
 Each stage imports what it needs when it runs, since imports are much of a short job's time.
 """

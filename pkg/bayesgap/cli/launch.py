@@ -36,7 +36,9 @@ def run(arguments: Sequence[str]) -> NoReturn:
     options = ["--snakefile", str(workflow_folder() / "Snakefile")]
     if given.directory:
         options += ["--directory", str(given.directory)]
-    if given.cores or not any(a.startswith(("--profile", "--executor", "-j", "--jobs")) for a in rest):
+    if given.cores or not any(
+        a.startswith(("--profile", "--executor", "-j", "--jobs")) for a in rest
+    ):
         options = ["--cores", given.cores or "all", *options]
     environment = {**os.environ, CONFIG_VARIABLE: "\n".join(str(f.absolute()) for f in files)}
     os.execve(sys.executable, [sys.executable, "-Pm", "snakemake", *options, *rest], environment)

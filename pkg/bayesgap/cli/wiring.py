@@ -109,7 +109,9 @@ class Wiring:
         """
         if stage not in self._outdated:
             stamp, marker = Path(self.stamp(stage)), self._plan.store.root / f"outdated-{stage}"
-            outdated = self._is_main and Path(self.path("tables")).exists() and not is_current(stamp)
+            outdated = (
+                self._is_main and Path(self.path("tables")).exists() and not is_current(stamp)
+            )
             if outdated:
                 with _stopping():
                     store.write_atomically(marker, uuid.uuid4().hex)

@@ -46,7 +46,10 @@ def _commit() -> dict[str, Any]:
     """From the checkout that the package runs in, or else from how it was installed or built."""
     if (PACKAGE.parents[1] / ".git").exists() and PACKAGE.parent.name == "pkg":
         try:
-            return {"commit": _git("rev-parse", "HEAD"), "modified": bool(_git("status", "-s", "."))}
+            return {
+                "commit": _git("rev-parse", "HEAD"),
+                "modified": bool(_git("status", "-s", ".")),
+            }
         except (OSError, subprocess.CalledProcessError):
             pass
     built = distribution("bayesgap").read_text("extra_metadata/commit.json")

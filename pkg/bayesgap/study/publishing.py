@@ -29,7 +29,7 @@ def publish(study: Path, published: Path) -> str:
     for file in (*tables, *pictures):
         write_atomically(published / file.relative_to(study), file.read_bytes())
     write_provenance(provenance, (published / "tables").iterdir(), published)
-    return f"Put {len(tables)} tables ({size / 1e6:.2f} MB) and {len(pictures)} pictures in {published}."
+    return f"{published} has {len(tables)} tables ({size:,} bytes) and {len(pictures)} pictures."
 
 
 def _shown(published: Path) -> list[str]:

@@ -31,7 +31,9 @@ class Replay:
     row: dict[str, Any]
 
     def __str__(self) -> str:
-        shown = {k: v for k, v in self.row.items() if v != "" and not (type(v) is float and isnan(v))}
+        shown = {
+            k: v for k, v in self.row.items() if v != "" and not (type(v) is float and isnan(v))
+        }
         return "\n".join(f"{name:<24}{value}" for name, value in shown.items())
 
 

@@ -15,7 +15,7 @@ FORMAT_VERSION = 1
 
 
 class Results(Mapping[str, pd.DataFrame]):
-    """A study's tables by name, as `results["summary"]` or `results.summary`, and its provenance."""
+    """A study's tables by name (`results["summary"]` or `results.summary`), and its provenance."""
 
     def __init__(self, files: Mapping[str, Path], provenance: dict[str, Any]) -> None:
         self._files = files
@@ -68,7 +68,9 @@ def load_results(folder: str | PathLike[str]) -> Results:
             f"{folder} is in format {version}, and this bayesgap reads formats up to "
             f"{FORMAT_VERSION}. Upgrade bayesgap."
         )
-    files = {Path(name).stem: Path(folder, "tables", Path(name).name) for name in provenance["tables"]}
+    files = {
+        Path(name).stem: Path(folder, "tables", Path(name).name) for name in provenance["tables"]
+    }
     if missing := [str(file) for file in files.values() if not file.is_file()]:
         raise InputError(f"{', '.join(missing)}: missing. Redo the stage `aggregate`.")
     return Results(files, provenance)

@@ -68,7 +68,10 @@ def _slopes_astray(results: Results) -> Iterator[str]:
         cells = series.get((rate.experiment, rate.classifier), results.summary[:0])
         cells = cells[cells.n.between(rate.n_min, rate.n_max)]
         means = cells[rate.quantity].to_numpy()
-        if len(means) < 2 or not abs(log_log_slope(cells.n.tolist(), means) - rate.slope) < RELATIVE:
+        if (
+            len(means) < 2
+            or not abs(log_log_slope(cells.n.tolist(), means) - rate.slope) < RELATIVE
+        ):
             yield f"rates.csv: {rate.experiment}, {rate.classifier}: not the slope of the means"
 
 

@@ -31,7 +31,9 @@ def test_the_sharp_constants_are_found_approached_and_never_passed(run):
     assert (constants.c_witness >= 0.99 * constants.c_sharp).all()
     assert (constants.c_observed <= constants.c_sharp + 1e-9).all()
     for experiment, _, judged in ZHANG_CONSTANTS.judge(run):
-        assert judged.verdict in (["attained"] if experiment == "witnesses" else ["attained", "holds"])
+        assert judged.verdict in (
+            ["attained"] if experiment == "witnesses" else ["attained", "holds"]
+        )
 
 
 def test_hinge_with_c_of_nine_tenths_is_violated_by_fits_and_by_witnesses(run):

@@ -110,7 +110,12 @@ def test_a_seed_hashes_the_study_seed_the_distribution_and_n_and_nothing_else(lo
     def first(*replacements):
         return load(*replacements).cells[0].samples.draw(0).X[0, 0]
 
-    same = [("one", "two"), ("mine", "yours"), ("logistic", "hinge"), ("dimension: 2", "prior: 0.5")]
+    same = [
+        ("one", "two"),
+        ("mine", "yours"),
+        ("logistic", "hinge"),
+        ("dimension: 2", "prior: 0.5"),
+    ]
     assert first(*same) == first()
     assert len({first(), first(("seed: 1", "seed: 2")), first(("[100]", "[101]"))}) == 3
 

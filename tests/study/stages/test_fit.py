@@ -59,7 +59,9 @@ def test_a_failed_fit_is_counted_with_its_cause_and_not_redrawn(measure, before_
     tables = tables_of(measure(experiments=[EXPERIMENT]))
     assert len(calls) == 12
     assert tables["summary"][["replicates", "failures"]].to_numpy().tolist() == [[12, 3]]
-    assert tables["summary"].excess_risk[0] == pytest.approx(tables["replicates"].excess_risk.mean())
+    assert tables["summary"].excess_risk[0] == pytest.approx(
+        tables["replicates"].excess_risk.mean()
+    )
     (row,) = tables["failures"].itertuples()
     assert (row.count, row.first_replicate, row.cause) == (3, 3, "ArithmeticError: no luck")
 

@@ -112,7 +112,9 @@ def _thinned(series: Series, s: float) -> Iterator[tuple[str, str, float, float]
     for outcome in series.outcomes:
         excess, surrogate = outcome.values("excess_risk"), outcome.values("surrogate_excess")
         if len(excess):
-            closest = np.argmax(excess / np.maximum(surrogate, SMALLEST_SURROGATE_EXCESS) ** (1 / s))
+            closest = np.argmax(
+                excess / np.maximum(surrogate, SMALLEST_SURROGATE_EXCESS) ** (1 / s)
+            )
             for i in sorted({*range(min(SCATTER_POINTS, len(excess))), int(closest)}):
                 # Four digits are all that a figure can show, and keep the table small.
                 point = float(f"{excess[i]:.4g}"), float(f"{surrogate[i]:.4g}")

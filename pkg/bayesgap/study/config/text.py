@@ -62,7 +62,9 @@ def read_yaml(path: Path) -> dict[str, Any]:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}.") from None
     if len(raw) > MAX_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_BYTES:,} bytes. Use a sweep or a table.")
+        raise InputError(
+            f"{path} is over the limit of {MAX_BYTES:,} bytes. Use a sweep or a table."
+        )
     content = parse_yaml(_decode(raw), str(path))
     if not isinstance(content, dict):
         found = "is empty" if content is None else "is not a mapping of keys to values"

@@ -145,7 +145,7 @@ def _fit_on(model: Any, sample: "Sample", seed: int) -> None:
 
 
 def _by_weights(model: Any, n: int, dimension: int) -> bool:
-    """Weights are the last resort: bagging, leaf sizes and folds treat them unlike repeated rows."""
+    """A last resort: bagging, leaf sizes and folds treat weights unlike repeated rows."""
     from sklearn.utils.validation import has_fit_parameter
 
     return n * dimension > MAX_EXPANDED_NUMBERS and has_fit_parameter(model, "sample_weight")

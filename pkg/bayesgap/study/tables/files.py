@@ -34,5 +34,7 @@ def read_table_file(path: Path) -> pd.DataFrame:
         keep_default_na=False,
         na_values=[""],
     )
-    text = [c for c in table if c in TEXT_COLUMNS or pd.api.types.is_string_dtype(table[c].dropna())]
+    text = [
+        c for c in table if c in TEXT_COLUMNS or pd.api.types.is_string_dtype(table[c].dropna())
+    ]
     return table.fillna(dict.fromkeys(text, ""))

@@ -1,6 +1,6 @@
 """`summary.csv`: one row for each cell."""
 
-from math import nan
+from math import hypot, nan
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ excess_risk excess_risk_se excess_risk_low excess_risk_high excess_risk_quantile
 surrogate_excess surrogate_excess_se surrogate_excess_low surrogate_excess_high
 approximation_error approximation_error_se approximation_exact rademacher rademacher_se
 bound bound_se bound_sharp estimation_term approximation_term trivial_bound note
+slack slack_se slack_sharp slack_sharp_se
 uncertified warned skewed replicates_needed group sweep sweep_value dimension radius gamma caveat
 """.split()  # noqa: SIM905 (a header reads best as one)
 
@@ -23,7 +24,9 @@ uncertified warned skewed replicates_needed group sweep sweep_value dimension ra
 def summary_table(run: Run, target: float | None) -> pd.DataFrame:
     """`target` is the relative standard error that `replicates_needed` aims at."""
     rows = [
-        _design(series, outcome) | _measured(outcome, run.delta, target) | _bound(outcome, run.delta)
+        _design(series, outcome)
+        | _measured(outcome, run.delta, target)
+        | _bound(outcome, run.delta)
         for series in run.series
         for outcome in series.outcomes
     ]
@@ -79,10 +82,15 @@ def _measured(outcome: Outcome, delta: float, target: float | None) -> dict[str,
 def _bound(outcome: Outcome, delta: float) -> dict[str, Any]:
     if isinstance(bound := outcome.theorem_9(delta), NotApplicable):
         return {"note": f"not applicable: {bound.because}"}
-    return {
+    row = {
         "bound": bound.stated,
         "bound_se": bound.stated_over_sharp * bound.error,
         "bound_sharp": bound.sharp,
         "estimation_term": bound.stated_over_sharp * bound.estimation,
         "approximation_term": bound.stated_over_sharp * bound.approximation,
     }
+    if (excess := outcome.mean("excess_risk")).resolved:
+        spread = hypot(bound.error / bound.sharp, excess.error / excess.value)
+        for name, value in (("slack", bound.stated), ("slack_sharp", bound.sharp)):
+            row |= {name: value / excess.value, f"{name}_se": spread * value / excess.value}
+    return row

@@ -1,0 +1,50 @@
+"""Text with formulas, as HTML and as LaTeX. Outside formulas, every character stays text."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from latex2mathml.converter import convert
+from markupsafe import Markup, escape
+from pylatexenc.latexencode import RULE_DICT, UnicodeToLatexConversionRule, UnicodeToLatexEncoder
+
+_FORMULA = re.compile(r"(?<!\\)\$([^$]+)\$")
+_SPELLINGS = {
+    **{sign: rf"\ensuremath{{{sign}}}" for sign in "<>|"},
+    **{"−": r"\ensuremath{-}", "⧵": r"\textbackslash{}", '"': r"\texttt{\char34}"},
+    # At the start of a table's row, LaTeX would read [ or * as an option of the \\ before it.
+    **{"[": "{[}", "]": "{]}", "*": "{*}", "√": r"\ensuremath{\surd}"},
+}
+_ENCODER = UnicodeToLatexEncoder(
+    conversion_rules=[
+        UnicodeToLatexConversionRule(RULE_DICT, {ord(c): tex for c, tex in _SPELLINGS.items()}),
+        "defaults",
+    ],
+    unknown_char_policy=lambda letter: f"{{[}}U+{ord(letter):04X}{{]}}",
+    unknown_char_warning=False,
+)
+
+
+def literal(text: object) -> str:
+    """A user's words, in which no $ starts a formula."""
+    return " ".join(str(text).split()).replace("\\", "⧵").replace("$", r"\$")
+
+
+def as_html(text: str) -> Markup:
+    """Formulas become MathML, which browsers set with no script and no network."""
+    return Markup(_converted(text, lambda words: escape(words.replace("⧵", "\\")), _mathml))
+
+
+def as_latex(text: str) -> str:
+    return _converted(text, _ENCODER.unicode_to_latex, "${}$".format)
+
+
+def _converted(text: str, words: Callable[[str], str], formula: Callable[[str], str]) -> str:
+    parts = enumerate(_FORMULA.split(text))
+    return "".join(formula(part) if i % 2 else words(part.replace(r"\$", "$")) for i, part in parts)
+
+
+@cache
+def _mathml(formula: str) -> str:
+    # Browsers stretch a bare bracket to the tallest thing on its line, which TeX does not.
+    return re.sub(r"<mo>(\||\[|\])</mo>", r'<mo stretchy="false">\1</mo>', convert(formula))

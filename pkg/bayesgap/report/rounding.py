@@ -1,0 +1,51 @@
+"""Numbers rounded to their standard errors, as LaTeX mathematics."""
+
+from math import floor, isfinite, isnan, log10
+
+EXACT_DIGITS = 6
+"""The most significant digits shown, however small the error."""
+
+
+def rounded(value: float, error: float) -> tuple[str, str]:
+    """The error to two significant digits, and the value to the same place."""
+    if not _telling(value, error):
+        return plain(value, EXACT_DIGITS if isfinite(error) else 3), plain(error, 2)
+    shown, spread, power = _scaled(value, error)
+    return f"{shown}{power}", f"{spread}{power}"
+
+
+def plus_minus(value: float, error: float) -> str:
+    """`value ± error`, or the value alone if the error would not show in it."""
+    if not _telling(value, error):
+        return rounded(value, error)[0]
+    shown, spread, power = _scaled(value, error)
+    return rf"({shown} \pm {spread}){power}" if power else rf"{shown} \pm {spread}"
+
+
+def plain(value: float, digits: int = 3) -> str:
+    """To that many significant digits. NaN is empty."""
+    if not isfinite(value):
+        return "" if isnan(value) else r"\infty" if value > 0 else r"-\infty"
+    if value and not 1e-4 <= abs(value) < 1e9:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        return rf"{float(mantissa):g} \times 10^{{{int(exponent)}}}"
+    return f"{float(f'{value:.{digits}g}') + 0.0:,.12g}".replace(",", "{,}")
+
+
+def whole(value: float) -> str:
+    return f"{value:,.0f}".replace(",", "{,}") if isfinite(value) else ""
+
+
+def _telling(value: float, error: float) -> bool:
+    return isfinite(value) and isfinite(error) and error > abs(value) * 10**-EXACT_DIGITS
+
+
+def _scaled(value: float, error: float) -> tuple[str, str, str]:
+    place = int(f"{error:.1e}".partition("e")[2]) - 1
+    size = floor(log10(max(abs(value), error)))
+    exponent = 0 if size >= -3 and place <= 0 else size
+    shown, spread = (
+        f"{round(x / 10.0**exponent, exponent - place) + 0.0:.{max(exponent - place, 0)}f}"
+        for x in (value, error)
+    )
+    return shown, spread, rf" \times 10^{{{exponent}}}" if exponent else ""
