@@ -75,9 +75,9 @@ def _draw(sheet: Sheet, rows: pd.DataFrame) -> None:
         ax.plot(witnesses["surrogate_excess"], witnesses["excess_risk"], **WITNESS)
         sheet.key("witness", last=True, **WITNESS | {"markevery": None})
         _draw_limits(sheet, ax, own[own["kind"] == "psi"], constants)
-        stated = f" (stated {constants['c_stated']:.4g})" * bool(constants["c_stated"] > 0)
-        numbers = f"$s$ = {constants['s']:.3g}, $c$ = {constants['c_sharp']:.4g}{stated}"
-        ax.set_title(f"{literal(constants['loss'])}\n{numbers}")
+        stated = f", stated {constants['c_stated']:.3g}" * bool(constants["c_stated"] > 0)
+        loss = f"{literal(constants['loss'])}, $s$ = {constants['s']:.3g}"
+        ax.set_title(f"{loss}\n$c$ = {constants['c_sharp']:.4g}{stated}")
     sheet.label(axes, x="$A - A^*$", y="$L - L^*$")
 
 

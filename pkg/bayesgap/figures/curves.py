@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -45,10 +46,14 @@ def draw_panel(
     """One quantity for each `label` of `rows`, with whatever the rows have to compare it with."""
     curves = {label: own.sort_values(x) for label, own in rows.groupby("label", sort=False)}
     lone = rows[x].nunique() == 1
+    sheet.prefer_ticks(ax, rows[x])
+    means = [own[quantity].to_numpy() for own in curves.values()]
     for index, (label, own) in enumerate(curves.items()):
         at = beside(ax, own[x], index, len(curves)) if lone else own[x].to_numpy()
         band = own[f"{quantity}_low"], own[f"{quantity}_high"]
-        sheet.curve(ax, at, own[quantity], *band, style=styles[label], label=label)
+        size = rcParams["lines.markersize"] + (0 if lone else _growth(means[index:]))
+        sheet.key(label, **styles[label].line)
+        sheet.curve(ax, at, own[quantity], *band, style=styles[label], markersize=size)
         for column in _references(rows, quantity):
             _draw_reference(sheet, ax, at, own[column].to_numpy(), column, styles[label])
     if quantity == "excess_risk":
@@ -73,6 +78,15 @@ def beside(ax: Axes, x: pd.Series, index: int, count: int) -> np.ndarray:
     ax.set_xlim(value / 2, value * 2)
     ax.set_xticks([value], [f"{value:,.15g}"])
     return x.to_numpy() * 2 ** ((2 * index + 1) / count - 1)
+
+
+def _growth(means: list[np.ndarray]) -> float:
+    """How much larger the first curve's markers are, to show round those that will cover them."""
+    first, *later = means
+    covers = [
+        len(m) == len(first) and np.allclose(m, first, rtol=0.07, atol=ROUNDING) for m in later
+    ]
+    return 2.4 * min(sum(covers), 2)
 
 
 def _references(rows: pd.DataFrame, quantity: str) -> list[str]:
@@ -136,8 +150,13 @@ def _list_slopes(
         [Line2D([], [], **(style.line if dashed else style.points)) for style in looks],
         list(map(with_error, ends[f"{quantity}_slope"], ends[f"{quantity}_slope_se"])),
         title="slope",
-        loc="lower left",
-        bbox_to_anchor=(1.0, 0.0),
+        loc="upper left",
+        bbox_to_anchor=(1.02, 1.0),
+        frameon=True,
+        fancybox=False,
+        facecolor="#f4f4f4",
+        edgecolor="none",
+        borderpad=0.3,
         handlelength=2.0 if dashed else 0.6,
         handletextpad=0.3,
         labelspacing=0.2,
@@ -149,13 +168,15 @@ def explanation(rows: pd.DataFrame, quantities: list[str], delta: float) -> str:
     low, high = rows["replicates"].min(), rows["replicates"].max()
     count = f"{low:,}" if low == high else f"{low:,} to {high:,}"
     said = [
-        f"Markers are means over {count} replicates, with 95% Student's $t$ intervals as bands or bars."
+        f"Markers are means over {count} replicates, and nest where curves coincide. Bands or bars "
+        "are 95% Student's $t$ intervals."
     ]
     if high == 1:
         said = ["Markers are single replicates, and so have no interval."]
     if skewed := int(rows["skewed"].sum()):
         said += [
-            f"For {skewed} of the {len(rows)} means the excess risk is so skewed that the interval may cover less."
+            f"For {skewed} of the {len(rows)} means the excess risk is so skewed that the "
+            "interval may cover less."
         ]
     if (rows[quantities] <= ROUNDING).any(axis=None):
         said += ["A mean of 0 is drawn in the shaded row, off the logarithmic scale."]
@@ -208,7 +229,9 @@ def draw_panels(
     parts = [part for _, part in rows.groupby("panel")]
     count, scales = len(parts) * len(quantities), "xy" if log else "y"
     if len(parts) == 1:
-        axes = sheet.panels(count, log=scales, aspect=0.8)
+        axes = sheet.panels(count, log=scales, aspect=0.75)
+        if count == 1:
+            axes[0].set_box_aspect(0.6)
     else:
         columns = len(parts) if len(quantities) > 1 else None
         axes = sheet.panels(

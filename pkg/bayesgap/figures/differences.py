@@ -57,6 +57,7 @@ def _draw(sheet: Sheet, rows: pd.DataFrame) -> None:
     axes = sheet.panels(rows["panel"].nunique(), log="x")
     for ax, (_, own) in zip(axes, rows.groupby("panel"), strict=True):
         ax.axhline(0, color=GREY, linewidth=0.6, zorder=1.5)
+        sheet.prefer_ticks(ax, own["n"])
         others = own.groupby("label", sort=False)
         for index, (label, pair) in enumerate(others):
             n = beside(ax, pair["n"], index, len(others)) if len(pair) == 1 else pair["n"]

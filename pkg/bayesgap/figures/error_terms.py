@@ -50,7 +50,7 @@ def plots(results: Results) -> Iterator[Plot]:
             "the diagonal the estimation term is the larger."
         )
     if (known["approximation_error"] <= NO_APPROXIMATION).any():
-        caption += f" Classes with an approximation error under {NO_APPROXIMATION:g} are in the strip marked 0."
+        caption += " Classes that hold the best score function are in the strip marked 0."
     if not known["approximation_exact"].all():
         caption += (
             " Where it cannot be computed exactly, the approximation error is an upper bound."

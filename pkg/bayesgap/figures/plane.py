@@ -59,7 +59,7 @@ def _draw(sheet: Sheet, rows: pd.DataFrame) -> None:
         ):
             _draw_boundary(ax, line, styles[label], index)
             sheet.key(label, **styles[label].line)
-        ax.set_title(f"{literal(own['experiment'].iloc[0])}, n = {own['n'].iloc[0]:,}")
+        ax.set_title(f"{literal(own['experiment'].iloc[0])}, $n$ = {own['n'].iloc[0]:,}")
     sheet.label(axes, x="$x_1$", y="$x_2$")
 
 

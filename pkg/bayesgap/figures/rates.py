@@ -86,8 +86,8 @@ def _on_slopes(rows: pd.DataFrame, quantities: list[str]) -> list[str]:
     if rows["excess_risk_guaranteed"].notna().any():
         surrogate = " (for the surrogate excess, $n^{-1/2}$)" * (len(quantities) > 1)
         said += [
-            f"Dotted guides, at an arbitrary height, fall like Theorem 9's $n^{{-1/(2s)}}${surrogate}, "
-            "which it guarantees when the class holds the best score function."
+            f"Dotted guides, at an arbitrary height, fall like Theorem 9's $n^{{-1/(2s)}}$"
+            f"{surrogate}, which it guarantees when the class holds the best score function."
         ]
     fitted = rows[rows["excess_risk_n_min"].notna()]
     slopes = fitted[[f"{quantity}_slope" for quantity in quantities]]

@@ -13,7 +13,7 @@ PANELS_PER_PAGE = 12
 
 
 def in_panels(cells: pd.DataFrame, most: int = CURVES_PER_PANEL) -> pd.DataFrame:
-    """`cells` with the `panel` that each goes in: one experiment, and at most `most` classifiers."""
+    """`cells` with the `panel` of each, for one experiment and `most` classifiers or fewer."""
     members = cells.drop_duplicates(["experiment", "classifier"])
     panels: dict[tuple[str, str], int] = {}
     count = 0

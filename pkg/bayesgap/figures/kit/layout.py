@@ -29,12 +29,13 @@ def finish(
     figure: Figure,
     keys: Mapping[str, Artist],
     zeros: Sequence[tuple[Axes, str]],
+    ticks: Mapping[Axes, Sequence[float]],
     notes: Sequence[str],
 ) -> None:
     """Fix everything in place. The figure grows downwards, and its width never changes."""
     for ax in figure.axes:
         _set_limits(ax)
-    _set_ticks(figure, zeros)
+    _set_ticks(figure, zeros, ticks)
     titles = _fit_texts(figure)
     panels = figure.get_figheight() + titles
     below = _add_notes(figure, notes)
@@ -61,12 +62,14 @@ def _set_limits(ax: Axes) -> None:
             getattr(ax, f"set_{name}lim")(low / 1.5, high * 1.5)
 
 
-def _set_ticks(figure: Figure, zeros: Sequence[tuple[Axes, str]]) -> None:
+def _set_ticks(
+    figure: Figure, zeros: Sequence[tuple[Axes, str]], preferred: Mapping[Axes, Sequence[float]]
+) -> None:
     for ax in figure.axes:
         ax.autoscale_view()
     done = set()
     for ax in figure.axes:
-        for name, length, spacing in zip("xy", _cell(ax), (3.6, 2.4), strict=True):
+        for name, length in zip("xy", _cell(ax), strict=True):
             if getattr(ax, f"get_{name}scale")() != "log":
                 continue
             group = _sharing(ax, name)
@@ -76,8 +79,11 @@ def _set_ticks(figure: Figure, zeros: Sequence[tuple[Axes, str]]) -> None:
                 done |= {(other, name) for other in group}
                 if with_zero:
                     make_room_for_zero(ax, name)
-                room = (length - 0.4) / (spacing * rcParams["xtick.labelsize"] / 72)
-                set_log_ticks(getattr(ax, f"{name}axis"), max(3, min(7, int(room))), with_zero)
+                # What the labels, and a legend beside the panel, leave of its cell.
+                beside = name == "x" and any(other.get_legend() for other in figure.axes)
+                ems = length * 72 / rcParams["xtick.labelsize"] - 3.5 - 5.5 * beside
+                wanted = preferred.get(ax, ()) if name == "x" else ()
+                set_log_ticks(getattr(ax, f"{name}axis"), ems, with_zero, wanted)
 
 
 def _sharing(ax: Axes, name: str) -> list[Axes]:

@@ -11,7 +11,6 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -20,6 +19,7 @@ from matplotlib.transforms import blended_transform_factory
 from numpy.typing import ArrayLike
 
 from bayesgap._types import Array
+from bayesgap.figures.kit.canvas import Canvas
 from bayesgap.figures.kit.layout import finish
 from bayesgap.figures.kit.plot import Plot
 from bayesgap.figures.kit.styles import INK, Style
@@ -38,10 +38,11 @@ class Sheet:
 
     def __init__(self) -> None:
         self.figure = Figure()
-        FigureCanvasAgg(self.figure)
+        Canvas(self.figure)
         self.keys: dict[str, Artist] = {}
         self.last_keys: dict[str, Artist] = {}
         self.zeros: list[tuple[Axes, str]] = []
+        self.ticks: dict[Axes, list[float]] = {}
 
     def panels(
         self,
@@ -122,6 +123,10 @@ class Sheet:
         if label not in keys:
             keys[label] = Patch(**look) if patch else Line2D([], [], **{"color": INK, **look})
 
+    def prefer_ticks(self, ax: Axes, values: ArrayLike) -> None:
+        """Mark these values, such as the sample sizes, on a logarithmic x axis if they fit."""
+        self.ticks[ax] = np.unique(values).tolist()
+
     def message(self, ax: Axes, text: str) -> None:
         """Say why a panel is empty."""
         ax.text(0.5, 0.5, text, transform=ax.transAxes, ha="center", va="center", gid="message")
@@ -175,7 +180,7 @@ def laid_out(plot: Plot, venue: str) -> Iterator[Figure]:
     with matplotlib.style.context(["default", settings_of(venue)]):
         sheet = Sheet()
         plot.draw(sheet, plot.data)
-        finish(sheet.figure, sheet.keys | sheet.last_keys, sheet.zeros, plot.notes)
+        finish(sheet.figure, sheet.keys | sheet.last_keys, sheet.zeros, sheet.ticks, plot.notes)
         yield sheet.figure
 
 

@@ -35,7 +35,7 @@ def with_error(value: float, error: float) -> str:
     """As in −0.251(6), where the brackets hold the standard error of the last digits."""
     if isnan(value) or not error > 0:
         return number(value, 3)
-    decimals = min(3, max(1, -floor(log10(float(f"{error:.0e}")))))
+    decimals = min(4, max(1, -floor(log10(float(f"{error:.0e}")))))
     return f"{number(value, decimals)}({max(1, round(error * 10**decimals))})"
 
 

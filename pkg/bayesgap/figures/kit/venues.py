@@ -13,7 +13,7 @@ VENUES = {
     "icml": (figsizes.icml2024_full, fontsizes.icml2024),
     "slides": (figsizes.beamer_169, fontsizes.beamer),
 }
-FONTS = ("STIXGeneral", "DejaVu Serif", "DejaVu Sans")
+FONTS = ("STIXGeneral", "DejaVu Sans")
 """All ship with matplotlib. A letter is taken from the first that has it."""
 LOOK = {
     "font.family": list(FONTS),
