@@ -35,12 +35,7 @@ def check_flag(name: str, value: object) -> None:
 def convex_loss(spec: Any) -> Loss:
     """The loss that `spec` stands for, if its mean can be minimised."""
     loss = get_loss(spec)
-    if not loss.convex:
-        raise InputError(
-            f"the loss {loss.name!r} is not convex, so a fit could stop at a local minimum with no "
-            "proof of its distance from the best. It can be calibrated and measured; to fit, "
-            "choose a convex loss."
-        )
+    loss.require_fittable()
     return loss
 
 

@@ -99,7 +99,7 @@ class KernelFamily(Family):
         return self._expansion()[1]
 
     def _expansion(self) -> tuple[Array, Array]:
-        """Rows of X_fit_ and their coefficients. A fit on explicit features finds them on demand."""
+        """Rows of X_fit_ and their coefficients, found on demand after a fit on features."""
         if not self._explicit:
             return self._rows, self._coef
         mapped = features(self._fitted_kernel, self.X_fit_[self._rows])

@@ -8,6 +8,7 @@ until the penalised minimiser is within tolerance of the lower bound already pro
 
 import numpy as np
 
+from bayesgap._types import Array
 from bayesgap.losses import Loss
 from bayesgap.solvers.certificate import tolerance
 from bayesgap.solvers.problem import Ball, Fit
@@ -24,12 +25,8 @@ def minimise(space: Space, shares: Shares, loss: Loss, ball: Ball) -> Fit:
     square = space.square(fit.coef)
     if not 0 < square < (1 - 1e-6) * ball.radius * ball.radius:
         return fit
-    gap = fit.gap(ball, space.dual_norm(fit.v))
-    allowed = (
-        fit.objective
-        + max(tolerance(fit.objective) - gap, 0) / 2
-        + (gap > tolerance(fit.objective)) * gap
-    )
+    spare = tolerance(fit.objective) - fit.gap(ball, space.dual_norm(fit.v))
+    allowed = fit.objective + max(spare, 0) / 2
     iterations, penalty = fit.iterations, max(fit.objective, 1e-2) / square
     for _ in range(7):
         penalty /= 100
@@ -41,7 +38,7 @@ def minimise(space: Space, shares: Shares, loss: Loss, ball: Ball) -> Fit:
     return fit
 
 
-def risk_of(scores: np.ndarray, shares: Shares, loss: Loss) -> float:
+def risk_of(scores: Array, shares: Shares, loss: Loss) -> float:
     """The mean loss of these scores."""
     return float(shares.weight @ loss(shares.margins(scores)))
 

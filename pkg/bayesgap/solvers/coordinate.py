@@ -10,8 +10,9 @@ closed form. The ascent gets three or four digits cheaply, and `working_set` get
 
 import numpy as np
 
-from bayesgap._compiled import vectorised
+from bayesgap._compiled import compiled
 from bayesgap._types import Array
+from bayesgap.solvers.dense import add_multiple
 from bayesgap.solvers.problem import Ball
 from bayesgap.solvers.risks import Hinges
 
@@ -21,15 +22,14 @@ _UPDATES = 60  # for each hinge, at most
 
 def guess_hinges(K: Array, risk: Hinges, ball: Ball) -> tuple[Array, Array, int]:
     """Each hinge's multiplier (0 or 1) and distance from its kink, and how many are in doubt."""
-    order = np.random.default_rng(0).permutation(len(risk.point))
-    a, f = _ascend(K, *risk[:4], order, ball.radius, ball.tau)
+    a, f = _ascend(K, *risk[:4], np.arange(len(risk.point)), ball.radius, ball.tau)
     slack = risk.slack(f)
     doubtful = np.where(slack > 0, a > 0, a < 1)
     count = np.count_nonzero(doubtful)
-    return 1.0 * (a > 0.5), np.where(doubtful, 0, np.abs(slack)), count + count // 4 + 48
+    return 1.0 * (a > 0.5), np.where(doubtful, 0, np.abs(slack)), count + count // 8 + 32
 
 
-@vectorised
+@compiled
 def _ascend(
     K: Array,
     point: Array,
@@ -58,9 +58,7 @@ def _ascend(
             step = (2 * lam * kink[j] - sign[j] * Kv[i]) / (weight[j] * diagonal[i] + 1e-300)
             new = min(max(a[j] + step, 0.0), 1.0)
             if new != a[j]:
-                change, row = (new - a[j]) * weight[j] * sign[j], K[i]
-                for p in range(n):
-                    Kv[p] += change * row[p]
+                add_multiple((new - a[j]) * weight[j] * sign[j], K[i], Kv)
                 a[j], updates = new, updates + 1
         square = height = primal = 0.0
         for j in range(m):

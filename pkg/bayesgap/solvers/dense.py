@@ -1,15 +1,36 @@
-"""The dense linear algebra inside the ball solvers. A design F has one column for each point."""
+"""The dense linear algebra inside the ball solvers. A design F has one column for each point.
+
+Sums are reordered only in `dot`, which stores nothing. A loop that stores is given a second, scalar
+version for arrays that lie close together, and the last bits would then depend on the allocator.
+"""
 
 import numpy as np
+from llvmlite.binding import add_symbol
+from numba import types
+from numba.extending import get_cython_function_address
 
-from bayesgap._compiled import vectorised
+from bayesgap._compiled import compiled, vectorised
 from bayesgap._types import Array
 
-_BLOCK = 512  # points at a time, so that a block stays in the cache
+_BLOCK = 1024  # points at a time, so that a block stays in the cache
+_SMALL = 24  # up to this many features, plain loops beat a call to BLAS
+
+
+def _routine(library: str, name: str, arguments: int) -> types.ExternalFunction:
+    """One of SciPy's Fortran routines, by a symbol's name, since an address cannot be cached."""
+    add_symbol(f"bayesgap_{name}", get_cython_function_address(f"scipy.linalg.{library}", name))
+    return types.ExternalFunction(f"bayesgap_{name}", types.void(*[types.voidptr] * arguments))
+
+
+_dsyrk = _routine("cython_blas", "dsyrk", 10)
+_dpotrf = _routine("cython_lapack", "dpotrf", 5)
+_UPPER, _TRANSPOSED = np.frombuffer(b"U", np.uint8), np.frombuffer(b"T", np.uint8)
+_ONE = np.ones(1)
 
 
 @vectorised
 def dot(a: Array, b: Array) -> float:
+    """a·b, over the length of a."""
     total = 0.0
     for i in range(len(a)):
         total += a[i] * b[i]
@@ -17,43 +38,84 @@ def dot(a: Array, b: Array) -> float:
 
 
 @vectorised
+def add_multiple(factor: float, x: Array, total: Array) -> None:
+    """total += factor·x, over the length of x."""
+    for i in range(len(x)):
+        total[i] += factor * x[i]
+
+
+@compiled
+def combine(theta: Array, F: Array) -> Array:
+    """θ·F."""
+    f = np.zeros(F.shape[1])
+    for j in range(len(F)):
+        add_multiple(theta[j], F[j], f)
+    return f
+
+
+@compiled
+def symmetric_product(K: Array, v: Array) -> Array:
+    """Kv. Its cost is that of reading K, so only the lower triangle is read."""
+    out = np.zeros(len(v))
+    for i in range(len(v)):
+        out[i] = dot(K[i, : i + 1], v)
+        add_multiple(v[i], K[i, :i], out)
+    return out
+
+
+@compiled
 def weighted_gram(F: Array, h: Array) -> Array:
-    """F diag(h) Fᵀ, for h ≥ 0. Points with h = 0 cost nothing when F is tall."""
+    """The lower triangle of F diag(h) Fᵀ, for h ≥ 0."""
     k, n = F.shape
-    H = np.zeros((k, k))
-    if k <= 24:
-        scaled = np.empty(_BLOCK)
-        for start in range(0, n, _BLOCK):
-            part = h[start : start + _BLOCK]
+    H, width = np.zeros((k, k)), min(n, _BLOCK)
+    block, sizes = np.empty((1 if k <= _SMALL else k + 1, width)), np.empty(3, np.int32)
+    for start in range(0, n, width):
+        part, root = h[start : start + width], block[-1]
+        if k <= _SMALL:
             for a in range(k):
-                row = F[a, start : start + _BLOCK]
-                for i in range(len(part)):
-                    scaled[i] = row[i] * part[i]
+                _multiply(part, F[a, start:], root)
                 for b in range(a + 1):
-                    H[a, b] += dot(F[b, start : start + _BLOCK], scaled)
+                    H[a, b] += dot(F[b, start : start + width], root)
+            continue
+        for i in range(len(part)):
+            root[i] = np.sqrt(part[i])
         for a in range(k):
-            for b in range(a):
-                H[b, a] = H[a, b]
-        return H
-    for start in range(0, n, 4 * _BLOCK):
-        root = np.sqrt(h[start : start + 4 * _BLOCK])
-        block = np.empty((k, len(root)))
-        for a in range(k):
-            row = F[a, start : start + 4 * _BLOCK]
-            for i in range(len(root)):
-                block[a, i] = row[i] * root[i]
-        product = np.dot(block, block.T)
-        for a in range(k):
-            for b in range(k):
-                H[a, b] += product[a, b]
+            _multiply(root[: len(part)], F[a, start:], block[a])
+        sizes[0], sizes[1], sizes[2] = k, len(part), width
+        order, inner, lead, one = sizes.ctypes, sizes[1:].ctypes, sizes[2:].ctypes, _ONE.ctypes
+        _dsyrk(
+            _UPPER.ctypes, _TRANSPOSED.ctypes, order, inner,
+            one, block.ctypes, lead, one, H.ctypes, order,
+        )  # fmt: skip
     return H
 
 
-@vectorised
+@compiled
+def _multiply(a: Array, b: Array, out: Array) -> None:
+    for i in range(len(a)):
+        out[i] = a[i] * b[i]
+
+
+@compiled
 def cholesky(H: Array, shift: float) -> Array:
-    """L with LLᵀ = H + shift·I. A pivot lost to rounding is made huge, to freeze its unknown."""
+    """L with LLᵀ = H + shift·I, from H's lower triangle.
+
+    A pivot that is lost to rounding is made huge, which holds its unknown at 0.
+    """
     k = len(H)
     L = np.zeros((k, k))
+    if k > 2 * _SMALL:
+        for a in range(k):
+            add_multiple(1.0, H[a, : a + 1], L[a])
+            L[a, a] += shift
+        sizes = np.empty(2, np.int32)
+        sizes[0] = k
+        _dpotrf(_UPPER.ctypes, sizes.ctypes, L.ctypes, sizes.ctypes, sizes[1:].ctypes)
+        sound = sizes[1] == 0
+        for a in range(k):
+            sound &= L[a, a] * L[a, a] > 1e-15 * H[a, a]
+        if sound:
+            return L
     for a in range(k):
         row = L[a]
         for b in range(a):
@@ -63,7 +125,7 @@ def cholesky(H: Array, shift: float) -> Array:
     return L
 
 
-@vectorised
+@compiled
 def forward(L: Array, b: Array) -> Array:
     """L⁻¹b."""
     x = np.empty(len(b))
@@ -72,40 +134,29 @@ def forward(L: Array, b: Array) -> Array:
     return x
 
 
-@vectorised
-def backward(L: Array, b: Array) -> Array:
-    """L⁻ᵀb."""
-    x = b.copy()
+@compiled
+def solve(L: Array, b: Array) -> Array:
+    """(LLᵀ)⁻¹b."""
+    x = forward(L, b)
     for a in range(len(b) - 1, -1, -1):
         x[a] /= L[a, a]
-        known = x[a]
-        for c in range(a):
-            x[c] -= L[a, c] * known
+        add_multiple(-x[a], L[a, :a], x)
     return x
 
 
-@vectorised
-def columns(X: Array, rows: Array, constant: bool) -> Array:
+def columns(X: Array, rows: Array, constant: bool = False) -> Array:
     """The design whose columns are these rows of X, each followed by a 1 if `constant`."""
-    d = X.shape[1]
-    F = np.empty((d + constant, len(rows)))
-    for start in range(0, len(rows), 128):
-        part = rows[start : start + 128]
-        for j in range(d + constant):
-            out = F[j, start : start + 128]
-            for i in range(len(part)):
-                out[i] = X[part[i], j] if j < d else 1.0
+    F = np.empty((X.shape[1] + constant, len(rows)))  # NumPy asks for huge pages; Numba does not
+    F[X.shape[1] :] = 1
+    _transpose(X, rows, F)
     return F
 
 
-@vectorised
-def symmetric_product(K: Array, v: Array) -> Array:
-    """Kv. Its cost is that of reading K, so only the lower triangle is read."""
-    out = np.zeros(len(v))
-    for i in range(len(v)):
-        row, own, total = K[i], v[i], 0.0
-        for j in range(i):
-            total += row[j] * v[j]
-            out[j] += row[j] * own
-        out[i] = total + row[i] * own
-    return out
+@compiled
+def _transpose(X: Array, rows: Array, F: Array) -> None:
+    for start in range(0, len(rows), 8):  # a cache line of F at a time
+        part = rows[start : start + 8]
+        for j in range(X.shape[1]):
+            out = F[j, start:]
+            for i in range(len(part)):
+                out[i] = X[np.uint64(part[i]), j]

@@ -1,13 +1,15 @@
 """Evaluating a kernel, a row at a time, so that nothing need hold a whole Gram matrix."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from bayesgap._compiled import compiled, vectorised
 from bayesgap._types import Array
-from bayesgap.solvers.dense import columns, dot
+from bayesgap.solvers.dense import add_multiple, columns, dot
 
+_TAYLOR = np.array([1 / math.factorial(j) for j in range(11, -1, -1)])
 _BLOCK = 1024  # points at a time, so that a row's partial sums stay in the cache
 
 
@@ -31,13 +33,19 @@ class Centres:
     """The functions k(zᵢ, ·) of the points X[rows]."""
 
     def __init__(self, kernel: Kernel, X: Array, rows: Array) -> None:
-        self.kernel, self.Z = kernel, columns(X, rows, False)
+        self.kernel, self.X, self.rows, self.Z = kernel, X, rows, columns(X, rows)
         self.squares = np.einsum("ji,ji->i", self.Z, self.Z)
 
-    def matrix(self, X: Array, rows: Array) -> Array:
-        """K(x, zᵢ), with a row for each of the points X[rows]."""
-        K = np.empty((len(rows), len(self.squares)))
-        _matrix(*self.kernel, self.Z, self.squares, X, rows, K)
+    def row(self, x: Array) -> Array:
+        """K(x, zᵢ)."""
+        out = np.empty(len(self.squares))
+        _row(*self.kernel, self.Z, self.squares, x, 0, out)
+        return out
+
+    def matrix(self) -> Array:
+        """The Gram matrix."""
+        K = np.empty((len(self.rows),) * 2)
+        _matrix(*self.kernel, self.Z, self.squares, self.X, self.rows, K)
         return K
 
     def scores(self, coef: Array, X: Array, rows: Array, *, earlier: bool = False) -> Array:
@@ -56,9 +64,15 @@ def _matrix(
     rows: Array,
     K: Array,
 ) -> None:
-    for r in range(len(rows)):
-        for start in range(0, len(squares), _BLOCK):
-            _row(power, gamma, series, Z, squares, X[rows[r]], start, K[r, start : start + _BLOCK])
+    for top in range(0, len(rows), 16):  # a band of rows is mirrored while it is in the cache
+        bottom = min(top + 16, len(rows))
+        for start in range(0, bottom, _BLOCK):
+            for r in range(top, bottom):
+                out = K[r, start : min(start + _BLOCK, bottom)]
+                _row(power, gamma, series, Z, squares, X[rows[r]], start, out)
+        for i in range(bottom):
+            for r in range(max(top, i + 1), bottom):
+                K[i, np.uint64(r)] = K[np.uint64(r), i]
 
 
 @compiled
@@ -82,7 +96,7 @@ def _scores(
     return f
 
 
-@vectorised
+@compiled
 def _row(
     power: int,
     gamma: float,
@@ -104,10 +118,9 @@ def _row(
         xj = x[j]
         if xj == 0 and (sparse or not power):
             continue
-        z = Z[j, start:]
+        z = Z[j, start : start + n]
         if sparse or not power:
-            for i in range(n):
-                out[i] += xj * z[i]
+            add_multiple(xj, z, out)
         else:
             for i in range(n):
                 out[i] += (xj - z[i]) * (xj - z[i])
@@ -133,24 +146,19 @@ def _row(
     _decay(gamma, out)
 
 
-@compiled
+@vectorised
 def _decay(gamma: float, u: Array) -> None:
-    """u ← exp(−gamma·u) for u ≥ 0, to two units in the last place, and 0 from e^−708 down.
+    """u ← exp(−gamma·u) for u ≥ 0, and 0 where that is below 2^−1021.
 
-    The library's exp takes one number at a time; this loop compiles to SIMD. It writes the argument
-    as k·ln 2 + r with |r| ≤ ½ ln 2, sums r's Taylor series, and builds 2^k from its bits.
+    The library's exp takes one number at a time; this loop compiles to SIMD. It writes the result
+    as 2^k·e^r with |r| ≤ ½ ln 2, sums the Taylor series of e^r, and builds 2^k from its bits.
     """
-    whole = 1.5 * 2.0**52  # adding this rounds to a whole number, held in the lowest bits
+    rate = -gamma * 1.4426950408889634
     for i in range(len(u)):
-        x = -gamma * u[i]
-        shifted = x * 1.4426950408889634 + whole
-        k = shifted - whole
-        r = (x - k * 0.6931471803691238) - k * 1.9082149292705877e-10
-        r2 = r * r
-        r4 = r2 * r2
-        low = (1 / 2 + r * (1 / 6)) + r2 * (1 / 24 + r * (1 / 120))
-        middle = (1 / 720 + r * (1 / 5040)) + r2 * (1 / 40320 + r * (1 / 362880))
-        high = (1 / 3628800 + r * (1 / 39916800)) + r2 * (1 / 479001600 + r * (1 / 6227020800))
-        two_to_k = np.int64((np.float64(shifted).view(np.int64) + 1023) << 52).view(np.float64)
-        value = (1 + (r + r2 * (low + r4 * (middle + r4 * high)))) * two_to_k
-        u[i] = value if x > -708 else 0.0
+        k = np.rint(rate * u[i])
+        r = (rate * u[i] - k) * 0.6931471805599453
+        value = 1 / 479001600
+        for j in range(12):
+            value = value * r + _TAYLOR[j]
+        exponent = np.float64(k + (2.0**52 + 1023)).view(np.int64)  # k + 1023 in the lowest bits
+        u[i] = value * np.int64(exponent << 52).view(np.float64) if k > -1021 else 0.0

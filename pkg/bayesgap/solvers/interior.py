@@ -13,129 +13,157 @@ and corrector, with Nesterov and Todd's scaling W for the cone. Both solve one k
 
 import numpy as np
 
-from bayesgap._compiled import compiled, vectorised
+from bayesgap._compiled import compiled
 from bayesgap._types import Array
-from bayesgap.solvers.dense import backward, cholesky, dot, forward, weighted_gram
+from bayesgap.solvers.dense import add_multiple, cholesky, combine, dot, solve, weighted_gram
 
 
-@vectorised
+@compiled
 def interior_point(
     G: Array, t: Array, c: Array, q: Array, constant: float, tau: float, aim: float
 ) -> tuple[Array, Array, int]:
     """The best θ and the best a seen, and the iterations. `constant` is added to the objective."""
     k, m = G.shape
-    total = c.sum()
+    point, step, spare = np.empty((4, m)), np.empty((4, m)), np.empty((5, m))
+    total, start = _start(t, c, point)
     kappa = total / min(m, 20)
-    theta, z = np.zeros(k), np.zeros(k + 1)
-    a, b, s, xi = np.empty(m), np.empty(m), np.empty(m), np.empty(m)
-    da, ds, dxi = np.empty(m), np.empty(m), np.empty(m)
-    D, u, work, r1, r2 = np.empty(m), np.empty(m), np.empty(m), np.empty(m), np.empty(m)
-    start = dot(c, np.abs(t)) / total
-    start = start if start > 0 else 1.0
-    for i in range(m):
-        a[i] = b[i] = 0.5
-        s[i], xi[i] = start + max(-t[i], 0.0), start + max(t[i], 0.0)
-    z[0] = kappa * start
-    best_theta, best_a, upper, lower = theta.copy(), a.copy(), np.inf, -np.inf
+    x, z = np.zeros(k + 1), np.zeros(k + 1)
+    x[0], z[0] = 1.0, kappa * start
+    theta, pull, rhs = x[1:], np.empty(k), np.empty(k)
+    D, cD, work, r_s, r_xi = spare[0], spare[1], spare[2], spare[3], spare[4]
+    best_theta, best_a, upper, lower = theta.copy(), point[0].copy(), np.inf, -np.inf
     idle = iteration = 0
-    for iteration in range(150):  # noqa: B007
-        margin = np.dot(theta, G)
-        primal = constant - dot(q, theta) + tau * dot(theta, theta)
-        dual, mu = constant, 0.0
+    while iteration < 150:
+        short = combine(theta, G)  # becomes t − θ·G
         for i in range(m):
-            work[i] = c[i] * min(a[i], 1.0)
-            primal += c[i] * max(t[i] - margin[i], 0.0)
-            dual += work[i] * t[i]
-            mu += c[i] * (a[i] * s[i] + b[i] * xi[i])
-        pull = np.dot(G, work)
+            short[i] = t[i] - short[i]
+            D[i] = max(short[i], 0.0)
+            work[i] = c[i] * point[0, i]
         for j in range(k):
-            pull[j] += q[j]
+            pull[j] = q[j] + dot(G[j], work)
         norm = np.sqrt(dot(pull, pull))
-        dual -= norm - tau if 2 * tau <= norm else norm**2 / (4 * tau)
+        primal = constant + dot(c, D) - dot(q, theta) + tau * dot(theta, theta)
+        dual = (
+            constant + dot(work, t) - (norm - tau if 2 * tau <= norm else norm * norm / (4 * tau))
+        )
         before = upper - lower
         if primal <= upper:
             best_theta, upper = theta.copy(), primal
         if dual > lower:
-            best_a, lower = np.minimum(a, 1.0), dual
-        mu = (mu + z[0] + dot(theta, z[1:])) / (2 * total + kappa)
-        idle = idle + 1 if upper - lower > 0.9 * before and mu * total < 1e-3 * before else 0
-        if upper - lower <= aim * abs(upper) + 1e-14 or idle > 3 or not mu > 0:
-            break
-
-        x = _lift(1.0, theta)
+            best_a, lower = point[0].copy(), dual
+        _barrier(point, c, D, cD, work)
+        slackness = dot(c, work) + dot(x, z)
+        idle = idle + 1 if upper - lower > 0.9 * before and slackness < 1e-3 * before else 0
         w, eta = _scaling(x, z)
-        if not 0 < eta < np.inf:
+        if upper - lower <= aim * abs(upper) + 1e-14 or idle > 3 or not 0 < eta < np.inf:
             break
-        scaled = _rotate(w, z, eta, 1.0)
-        for i in range(m):
-            D[i] = a[i] * b[i] / (s[i] * b[i] + xi[i] * a[i])
-            work[i] = c[i] * D[i]
-        H = weighted_gram(G, work)
-        for j in range(k):
-            for l in range(k):  # noqa: E741
-                H[j, l] += 2 * w[j + 1] * w[l + 1] / eta**2
-        L = cholesky(H, 2 * tau + 1 / eta**2)
 
-        target, length = 0.0, 0.0
-        cone = np.zeros(k + 1)  # what the corrector adds to the cone's right-hand side
-        dx, dz = cone, cone
+        scaled, H = _rotate(w, z, eta, 1.0), weighted_gram(G, cD)
+        for j in range(k):
+            add_multiple(2 * w[j + 1] / (eta * eta), w[1 : j + 2], H[j])
+        L = cholesky(H, 2 * tau + 1 / (eta * eta))
+        r_cone, length = np.zeros(k + 1), 0.0  # with r_s and r_xi, what the corrector adds
+        dx = dz = r_cone
         for i in range(m):
-            r1[i] = r2[i] = 0.0
+            r_s[i] = r_xi[i] = 0.0
         for corrector in range(2):
             for i in range(m):
-                u[i] = t[i] - margin[i] + r1[i] - r2[i]
-                work[i] = c[i] * D[i] * u[i]
-            rhs = np.dot(G, work)
+                short[i] += r_s[i] - r_xi[i]
+                work[i] = cD[i] * short[i]
             for j in range(k):
-                rhs[j] += pull[j] - 2 * tau * theta[j] + cone[j + 1]
-            dtheta = backward(L, forward(L, rhs))
-            moved = np.dot(dtheta, G)
-            for i in range(m):
-                da[i] = D[i] * (u[i] - moved[i])
-                ds[i] = r1[i] - s[i] - s[i] * da[i] / a[i]
-                dxi[i] = r2[i] - xi[i] + xi[i] * da[i] / b[i]
-            dx = _lift(0.0, dtheta)
+                rhs[j] = dot(G[j], work) + pull[j] - 2 * tau * theta[j] + r_cone[j + 1]
+            dx = _lift(0.0, solve(L, rhs))
             scaled_dx = _rotate(w, dx, 1 / eta, -1.0)
             dz = _rotate(w, scaled_dx, -1 / eta, -1.0)
             for j in range(k + 1):
-                dz[j] += cone[j] - z[j]
+                dz[j] += r_cone[j] - z[j]
             scaled_dz = _rotate(w, dz, eta, 1.0)
-            for i in range(m):
-                work[i] = max(max(-da[i] / a[i], da[i] / b[i]), max(-ds[i] / s[i], -dxi[i] / xi[i]))
-            reach = max(_greatest(work), _reach(scaled, scaled_dx), _reach(scaled, scaled_dz))
+            reach = _hinge_step(point, D, short, combine(dx[1:], G), r_s, r_xi, step)
+            reach = max(reach, max(_reach(scaled, scaled_dx), _reach(scaled, scaled_dz)))
             length = 1 / max(reach / 0.99, 1.0)
-            if corrector:
-                break
-            second = dot(dx, dz)
-            for i in range(m):
-                second += c[i] * da[i] * (ds[i] - dxi[i])
-            shrunk = 1 - length + length**2 * second / (2 * total + kappa) / mu
-            target = mu * min(max(shrunk, 0.0), 1.0) ** 3
-            for i in range(m):
-                r1[i] = (target - da[i] * ds[i]) / a[i]
-                r2[i] = (target + da[i] * dxi[i]) / b[i]
-            cone = _rotate(w, _centre(scaled, scaled_dx, scaled_dz, target * kappa), 1 / eta, -1.0)
-        if not length > 0:
-            break
-        for i in range(m):
-            a[i] += length * da[i]
-            b[i] -= length * da[i]
-            s[i] += length * ds[i]
-            xi[i] += length * dxi[i]
-        for j in range(k):
-            theta[j] += length * dx[j + 1]
-        for j in range(k + 1):
-            z[j] += length * dz[j]
+            if not corrector:
+                for i in range(m):
+                    work[i] = step[0, i] * (step[2, i] - step[3, i])
+                second = (dot(c, work) + dot(dx, dz)) / slackness
+                left = min(max(1 - length + length * length * second, 0.0), 1.0)
+                mu = left * left * left * slackness / (2 * total + kappa)
+                _correct(point, step, mu, r_s, r_xi)
+                r_cone = _rotate(
+                    w, _centre(scaled, scaled_dx, scaled_dz, mu * kappa), 1 / eta, -1.0
+                )
+        for row in range(4):
+            add_multiple(length, step[row], point[row])
+        add_multiple(length, dx, x)
+        add_multiple(length, dz, z)
+        iteration += 1
+    for i in range(m):
+        best_a[i] = min(best_a[i], 1.0)
     return best_theta, best_a, iteration
 
 
 @compiled
+def _start(t: Array, c: Array, point: Array) -> tuple[float, float]:
+    """Fill the rows a, b, s and ξ of `point` for θ = 0. Returns Σc, and the scale of the kinks."""
+    total = scale = 0.0
+    for i in range(len(t)):
+        total += c[i]
+        scale += c[i] * abs(t[i])
+    scale = scale / total if scale > 0 else 1.0
+    for i in range(len(t)):
+        point[0, i] = point[1, i] = 0.5
+        point[2, i], point[3, i] = scale + max(-t[i], 0.0), scale + max(t[i], 0.0)
+    return total, scale
+
+
+@compiled
+def _barrier(point: Array, c: Array, D: Array, cD: Array, slackness: Array) -> None:
+    """Fill in each hinge's curvature D = 1/(s/a + ξ/b), and its a·s + b·ξ."""
+    a, b, s, xi = point[0], point[1], point[2], point[3]
+    for i in range(len(c)):
+        D[i] = a[i] * b[i] / (s[i] * b[i] + xi[i] * a[i])
+        cD[i] = c[i] * D[i]
+        slackness[i] = a[i] * s[i] + b[i] * xi[i]
+
+
+@compiled
+def _hinge_step(
+    point: Array, D: Array, short: Array, moved: Array, r_s: Array, r_xi: Array, step: Array
+) -> float:
+    """Fill `step` from the change in the margins. Returns 1 over the longest feasible length."""
+    a, b, s, xi = point[0], point[1], point[2], point[3]
+    da, db, ds, dxi = step[0], step[1], step[2], step[3]
+    for i in range(len(D)):
+        da[i] = D[i] * (short[i] - moved[i])
+        db[i] = -da[i]
+    _slack_step(a, s, da, r_s, ds, moved)
+    reach = _greatest(moved)
+    _slack_step(b, xi, db, r_xi, dxi, moved)
+    return max(reach, _greatest(moved))
+
+
+@compiled
+def _slack_step(a: Array, s: Array, da: Array, r: Array, ds: Array, reach: Array) -> None:
+    for i in range(len(a)):
+        fall = -da[i] / a[i]
+        ds[i] = r[i] - s[i] + s[i] * fall
+        reach[i] = max(max(fall, -ds[i] / s[i]), 0.0)
+
+
+@compiled
+def _correct(point: Array, step: Array, mu: float, r_s: Array, r_xi: Array) -> None:
+    for i in range(len(r_s)):
+        r_s[i] = (mu - step[0, i] * step[2, i]) / point[0, i]
+    for i in range(len(r_s)):
+        r_xi[i] = (mu - step[1, i] * step[3, i]) / point[1, i]
+
+
+@compiled
 def _greatest(values: Array) -> float:
-    greatest = 0.0
-    for value in values:
-        if value > greatest:
-            greatest = value
-    return greatest
+    """The greatest of numbers ≥ 0. They sort as their bits do, and integers' maxima use SIMD."""
+    greatest = 0
+    for i in range(len(values)):
+        greatest = max(greatest, np.float64(values[i]).view(np.int64))
+    return np.int64(greatest).view(np.float64)
 
 
 @compiled
@@ -190,7 +218,7 @@ def _centre(x: Array, p: Array, d: Array, target: float) -> Array:
     y = np.empty(len(x))
     for j in range(1, len(x)):
         y[j] = -p[0] * d[j] - d[0] * p[j]
-    y[0] = (x[0] * (target - dot(p, d)) - dot(x[1:], y[1:])) / _size(x) ** 2
+    y[0] = (x[0] * (target - dot(p, d)) - dot(x[1:], y[1:])) / (_size(x) * _size(x))
     for j in range(1, len(x)):
         y[j] = (y[j] - y[0] * x[j]) / x[0]
     return y

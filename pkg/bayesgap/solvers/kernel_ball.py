@@ -23,7 +23,7 @@ from bayesgap.solvers.spaces import MAX_RANK, Features, Gram, Orthogonal
 MAX_GRAM = 12_000  # points: 1.2 GB
 MAX_FACTOR = 2**27  # numbers: 1.1 GB
 _SMALL = 64  # points, which are quickest factored at once
-_LARGE = 4_096  # points, past which a low rank is quicker than the Gram matrix
+_LARGE = 3_000  # points, past which a low rank is quicker than the Gram matrix
 
 _Attempt = tuple[Fit, Array, float]  # a fit with coefficients c, the scores Kc, and N
 
@@ -68,15 +68,15 @@ def _attempts(
         return fit._replace(coef=coef), f, factor.dual_norm(fit.v)
 
     if n > _LARGE and has_low_rank(kernel, X.shape[1]):
-        most = n // 10 if n <= MAX_GRAM else min(MAX_FACTOR // n, 2_000)
-        factor = factor_rows(lambda i: centres.matrix(X, rows[i : i + 1])[0], diagonal, most)
+        most = n // 6 if n <= MAX_GRAM else min(MAX_FACTOR // n, 2_000)
+        factor = factor_rows(lambda i: centres.row(X[rows[i]]), diagonal, most)
         if n > MAX_GRAM or len(factor.pivots) < most:
             yield through(factor)
         del factor
     if n > MAX_GRAM:
         return
 
-    gram = Gram(centres.matrix(X, rows))
+    gram = Gram(centres.matrix())
     if _nearly_diagonal(gram.K, diagonal):
         fit = solve(Orthogonal(np.sqrt(diagonal)))
         coef = fit.coef / np.sqrt(diagonal)

@@ -15,8 +15,8 @@ import numpy as np
 
 from bayesgap._compiled import compiled
 from bayesgap._types import Array
-from bayesgap.solvers.certificate import ABSOLUTE_GAP
-from bayesgap.solvers.dense import backward, cholesky, dot, forward, weighted_gram
+from bayesgap.solvers.certificate import ABSOLUTE_GAP, tolerance
+from bayesgap.solvers.dense import cholesky, dot, forward, solve, weighted_gram
 from bayesgap.solvers.problem import AIM, Ball, Fit
 from bayesgap.solvers.risks import SmoothRisk
 
@@ -28,12 +28,11 @@ def newton(
     F: Array, risk: SmoothRisk, ball: Ball, start: Array | None = None, steps: int = 200
 ) -> Fit:
     """Minimise from `start`. A 1-d F stands for a diagonal matrix."""
-    diagonal = F.ndim == 1
-    if start is None and not diagonal and F.shape[1] > max(8192, 20 * _STRIDE * len(F)):
+    if start is None and F.ndim == 2 and F.shape[1] > max(8192, 20 * _STRIDE * len(F)):
         start = newton(np.ascontiguousarray(F[:, ::_STRIDE]), risk.every(_STRIDE), ball).coef
 
     def at(theta: Array) -> tuple[Array, float, Array, Array]:
-        value, v, h = risk.at(theta * F if diagonal else theta @ F)
+        value, v, h = risk.at(_scores(theta, F))
         return theta, value + ball.tau * dot(theta, theta), v, h
 
     theta, value, v, h = at(np.zeros(len(F)) if start is None else start)
@@ -41,7 +40,7 @@ def newton(
         theta, value, v, h = at(np.zeros(len(F)))
     best, least, idle, unique, previous = None, math.inf, 0, True, math.inf
     for count in range(steps + 1):
-        pull = F * v if diagonal else F @ v
+        pull = _pull(F, v)
         along, size = dot(pull, theta), ball.tau * dot(theta, theta)
         gap = size - along + ball.conjugate(math.sqrt(dot(pull, pull)))
         idle = 0 if gap < least / 2 or value < previous * (1 - 1e-12) else idle + 1
@@ -49,8 +48,7 @@ def newton(
             best, least = Fit(theta, value, v, value - size + along, count), gap
         if not gap > AIM * value or value < 1e-250 or idle > 3 or count == steps:
             break
-        H = (F * F * h).reshape(1, -1) if diagonal else weighted_gram(F, h)
-        step, decrease, unique = _model_step(H, pull, theta, ball.radius, ball.tau, diagonal)
+        step, decrease, unique = _step(F, h, pull, theta, ball)
         previous, length = value, 1.0
         for _ in range(60):
             trial = at(theta + length * step)
@@ -72,8 +70,40 @@ def newton(
                 break
         theta, value, v, h = trial
     assert best is not None
+    if count < steps and min(least, best.objective) > tolerance(best.objective) / 10:
+        best = _polish(F, risk, ball, best, least)
     unique = bool(h.all()) or (unique and count > 0 and value > ABSOLUTE_GAP)
     return best._replace(iterations=count, unique=unique)
+
+
+def _polish(F: Array, risk: SmoothRisk, ball: Ball, fit: Fit, gap: float) -> Fit:
+    """Better tangents for the same θ.
+
+    Where features are large, the rounding of θ·F alone leaves a gradient too large to certify.
+    Tangents may touch anywhere, so the scores take further steps, too small for θ to follow.
+    """
+    f = _scores(fit.coef, F)
+    _, v, h = risk.at(f)
+    for _ in range(2):
+        f = f + _scores(_step(F, h, _pull(F, v), fit.coef, ball)[0], F)
+        value, v, h = risk.at(f)
+        trial = fit._replace(v=v, height=value + float(v @ f))
+        if (found := trial.gap(ball, float(np.linalg.norm(_pull(F, v))))) < gap:
+            fit, gap = trial, found
+    return fit
+
+
+def _scores(theta: Array, F: Array) -> Array:
+    return theta * F if F.ndim == 1 else theta @ F
+
+
+def _pull(F: Array, v: Array) -> Array:
+    return F * v if F.ndim == 1 else F @ v
+
+
+def _step(F: Array, h: Array, pull: Array, theta: Array, ball: Ball) -> tuple[Array, float, bool]:
+    H = (F * F * h)[None] if F.ndim == 1 else weighted_gram(F, h)
+    return _model_step(H, pull, theta, ball.radius, ball.tau, F.ndim == 1)
 
 
 @compiled
@@ -102,7 +132,7 @@ def _model_step(
                 unique &= H[0, j] > 0
         else:
             L = cholesky(H, lam + damping)
-            step = backward(L, forward(L, rhs))
+            step = solve(L, rhs)
             unique = True
             for j in range(k):
                 new[j] = theta[j] + step[j]

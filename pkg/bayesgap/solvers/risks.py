@@ -9,6 +9,7 @@ import numpy as np
 
 from bayesgap._compiled import compiled
 from bayesgap._types import Array
+from bayesgap.solvers.dense import dot
 
 Derivatives = Callable[[Array], tuple[Array, Array, Array]]
 
@@ -72,10 +73,8 @@ class SmoothRisk:
         value, slope, curvature = self.derivatives(self.shares.margins(f))
         return float(self.shares.weight @ value), *_by_point(*self.shares, slope, curvature)
 
-    def value(self, f: Array) -> float:
-        return self.at(f)[0]
-
     def every(self, stride: int) -> "SmoothRisk":
+        """The risk on points 0, stride, 2·stride, …."""
         return SmoothRisk(self.shares.every(stride), self.derivatives)
 
 
@@ -110,23 +109,42 @@ class Hinges(NamedTuple):
 
     def slack(self, f: Array) -> Array:
         """How far each hinge's margin is past its kink."""
-        return self.sign * f[self.point] - self.kink
+        return _slack(self.point, self.sign, self.kink, f)
 
-    def value(self, f: Array) -> float:
-        return self.floor - float(self.weight @ np.minimum(self.slack(f), 0))
+    def value(self, slack: Array) -> float:
+        """The risk, from the slacks."""
+        return self.floor - float(self.weight @ np.minimum(slack, 0))
 
     def lines(self, a: Array) -> tuple[Array, float]:
         """v and Σ aᵢ of the dual bound."""
-        share = self.weight * a
-        v = np.bincount(self.point, self.sign * share, self.points)
-        return v, self.floor + float(share @ self.kink)
+        v, height = _lines(*self[:4], a, self.points)
+        return v, self.floor + height
 
     def every(self, stride: int) -> "Hinges":
         """The risk on points 0, stride, 2·stride, …, rescaled to the same total weight."""
-        kept = np.flatnonzero(self.point % stride == 0)
+        kept = np.flatnonzero(self.point // stride * stride == self.point)  # quicker than %
         weight = self.weight[kept] * (self.weight.sum() / self.weight[kept].sum())
         point, points = self.point[kept] // stride, -(-self.points // stride)
         return Hinges(point, self.sign[kept], self.kink[kept], weight, self.floor, points)
+
+
+@compiled
+def _slack(point: Array, sign: Array, kink: Array, f: Array) -> Array:
+    slack = np.empty(len(point))
+    for j in range(len(point)):
+        slack[j] = sign[j] * f[point[j]] - kink[j]
+    return slack
+
+
+@compiled
+def _lines(
+    point: Array, sign: Array, kink: Array, weight: Array, a: Array, points: int
+) -> tuple[Array, float]:
+    v, share = np.zeros(points), np.empty(len(point))
+    for j in range(len(point)):
+        share[j] = weight[j] * a[j]
+        v[point[j]] += sign[j] * share[j]
+    return v, dot(share, kink)
 
 
 def hinges(shares: Shares, slopes: Array, intercepts: Array) -> Hinges:

@@ -12,7 +12,8 @@ def merge_rows(X: Array, y: Array, weights: Array) -> tuple[Array, Array, Array]
     Returns each point's first row in X, and its total weight with label +1 and with label −1.
     Rows of weight 0 are left out, and −0.0 equals 0.0.
     """
-    return _merge(np.ascontiguousarray(X, dtype=np.float64).view(np.uint64), y, weights)
+    bits = np.ascontiguousarray(X, dtype=np.float64).view(np.uint64)
+    return _merge(bits, y, weights)
 
 
 @compiled
@@ -21,39 +22,54 @@ def _unsigned_zero(bits: np.uint64) -> np.uint64:
 
 
 @compiled
+def _scramble(key: np.uint64) -> np.uint64:
+    key = (key ^ (key >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
+    return (key ^ (key >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
+
+
+@compiled
+def _hashes(bits: Array) -> Array:
+    """A pass of its own, with no branch and no chain of products, so that it runs at full speed."""
+    n, d = bits.shape
+    factors, keys = np.empty(d, np.uint64), np.empty(n, np.uint32)
+    for j in range(d):
+        factors[j] = _scramble(np.uint64(j + 1)) | np.uint64(1)
+    for i in range(n):
+        key = np.uint64(0)
+        for j in range(d):
+            word = _unsigned_zero(bits[i, j])
+            key += (word ^ (word >> np.uint64(40))) * factors[j]
+        keys[i] = _scramble(key) >> np.uint64(32)
+    return keys
+
+
+@compiled
 def _merge(bits: Array, y: Array, weights: Array) -> tuple[Array, Array, Array]:
     n, d = bits.shape
     size = 4
     while size < 2 * n:
         size *= 2
-    table = np.zeros(size, np.int64)  # 1 + the point's number, or 0 for a free slot
-    keys = np.empty(n, np.uint64)
-    first = np.empty(n, np.int64)
-    positive, negative = np.zeros(n), np.zeros(n)
+    table = np.zeros(size, np.uint32)  # 1 + the point's number, or 0 for a free slot
+    keys, first = _hashes(bits), np.empty(n, np.int64)
+    positive, negative = np.empty(n), np.empty(n)
     count = 0
     for i in range(n):
         if weights[i] == 0:
             continue
-        key = np.uint64(1)
-        for j in range(d):
-            key = (key ^ _unsigned_zero(bits[i, j])) * np.uint64(0x9E3779B97F4A7C15)
-            key ^= key >> np.uint64(32)
-        slot = np.int64(key >> np.uint64(1)) & (size - 1)
+        key = keys[i]
+        slot = key & (size - 1)
         while table[slot]:
-            point = table[slot] - 1
-            if keys[point] == key:
-                j = 0
-                while j < d and _unsigned_zero(bits[i, j]) == _unsigned_zero(bits[first[point], j]):
-                    j += 1
-                if j == d:
+            if keys[table[slot] - 1] == key:
+                seen, differences = first[table[slot] - 1], np.uint64(0)
+                for j in range(d):
+                    differences |= _unsigned_zero(bits[i, j]) ^ _unsigned_zero(bits[seen, j])
+                if not differences:
                     break
             slot = (slot + 1) & (size - 1)
         if not table[slot]:
-            keys[count], first[count] = key, i
+            keys[count], first[count], positive[count], negative[count] = key, i, 0.0, 0.0
             count += 1
             table[slot] = count
-        if y[i] > 0:
-            positive[table[slot] - 1] += weights[i]
-        else:
-            negative[table[slot] - 1] += weights[i]
+        positive[table[slot] - 1] += weights[i] * (y[i] > 0)
+        negative[table[slot] - 1] += weights[i] * (y[i] <= 0)
     return first[:count], positive[:count], negative[:count]

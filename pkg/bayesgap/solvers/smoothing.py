@@ -43,9 +43,10 @@ def minimise_rounded(
         fit = space.minimise(risk, ball, start)
         start, iterations, f = fit.coef, iterations + fit.iterations, space.scores(fit.coef)
         lines, v, _ = SmoothRisk(shares, partial(rounded, width=width, below=True)).at(f)
-        objective = SmoothRisk(shares, derivatives).value(f) + ball.tau * space.square(start)
+        objective = SmoothRisk(shares, derivatives).at(f)[0] + ball.tau * space.square(start)
         fit = Fit(start, objective, v, lines + float(v @ f), iterations, fit.unique)
         fits.append((fit.gap(ball, space.dual_norm(v)), fit))
-        if fits[-1][0] <= 10 * AIM * objective:
+        stalled = len(fits) > 3 and fits[-1][0] > fits[-2][0] > fits[-3][0] / 2
+        if stalled or fits[-1][0] <= 10 * AIM * objective:
             break
     return min(fits, key=lambda entry: entry[0])[1]

@@ -47,7 +47,7 @@ class Features:
         if not isinstance(risk, Hinges):
             return newton(self.F, risk, ball, start)
         k, n = self.F.shape
-        if n < max(600, 6 * _STRIDE * k):
+        if n < max(3_000, 6 * _STRIDE * k):
             return working_set(self, risk, ball)
         # The minimiser on a part of the sample has margins within about √(k/part) of the truth.
         part = Features(np.ascontiguousarray(self.F[:, ::_STRIDE]))

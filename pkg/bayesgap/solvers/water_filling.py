@@ -21,7 +21,7 @@ def water_filling(scale: Array, risk: Hinges, ball: Ball) -> Fit:
     """Minimise, for points of norms `scale`, none of them 0."""
     order = np.argsort(risk.point, kind="stable")
     theta, lam = _fill(scale, *risk[:4], order, ball.radius, ball.tau)
-    value, square = risk.value(theta * scale), float(theta @ theta)
+    value, square = risk.value(risk.slack(theta * scale)), float(theta @ theta)
     return Fit(
         theta, value + ball.tau * square, 2 * lam * theta / scale, value + 2 * lam * square, 1
     )

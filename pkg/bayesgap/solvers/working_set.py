@@ -61,7 +61,7 @@ def working_set(
         slack = risk.slack(space.scores(coef))
         missed = risk.weight * (trial * slack - np.minimum(slack, 0))  # a hinge less its line
         missed[chosen] = 0
-        value = risk.floor - float(risk.weight @ np.minimum(slack, 0))
+        value = risk.value(slack)
         if not missed.sum() > AIM * value:
             break
         crossed = missed > 0
