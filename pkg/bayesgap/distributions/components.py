@@ -17,7 +17,7 @@ from bayesgap._types import Array, Estimate
 from bayesgap.distributions.quadrature import double_integral, integral
 
 _STEPS = np.array([-8.0, -3.0, 3.0, 8.0])  # a component's panels, in standard deviations
-_MAX_COMPONENTS_IN_THE_PLANE = 24  # the work grows like the cube of their number
+_MAX_COMPONENTS_IN_THE_PLANE = 12  # the work grows like the cube of their number
 
 
 @dataclass(frozen=True, eq=False)
