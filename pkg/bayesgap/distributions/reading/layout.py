@@ -28,7 +28,9 @@ def read_delimited(
 
     names, start = _header(rows, width, numeric, header)
     end = len(rows)
-    while end > start + 1 and _is_remark(rows[end - 1], width, numeric):
+    while end > start + 1 and (
+        _is_remark(rows[end - 1], width, numeric) or _is_total(rows[end - 1], numeric)
+    ):
         end -= 1
     body = [row for row in rows[start:end] if not _is_comment(row, width)]
     if not body:
@@ -56,6 +58,8 @@ def _header(
 ) -> tuple[Row | None, int]:
     """The header, if there is one, and the index of the first row of data."""
     start = next((i for i, row in enumerate(rows) if not _is_title(row, width, numeric)), len(rows))
+    if start and len(numeric) == 1 and _shares_a_value(rows[start - 1], rows[start:]):
+        start -= 1  # more likely a row of data, whose only number is mistyped
     if header is False:
         # With no header, a row of the table's width is data, whatever it holds.
         return None, next((i for i, r in enumerate(rows[:start]) if _fills(r, width)), start)
@@ -88,11 +92,24 @@ def _is_title(row: Row, width: int, numeric: list[int]) -> bool:
         filled = [cell for cell in cells if cell]
         if not numeric:
             return not _fills(row, width) and len(filled) <= width / 2
-        return (is_word(filled[0]) and sum(map(is_number, filled)) < max(1, len(numeric) - 1)) or (
-            not any(map(is_number, filled))
-        )
+        numbers = sum(map(is_number, filled))
+        return numbers == 0 or (is_word(filled[0]) and numbers < len(numeric) - 1)
     under = [cells[j] for j in numeric]
     return any(map(is_word, under)) and not any(map(is_number, under))
+
+
+def _shares_a_value(row: Row, body: list[Row]) -> bool:
+    return any(
+        len(other.cells) == len(row.cells) and a == b != ""
+        for other in body[:200]
+        for a, b in zip(row.cells, other.cells, strict=False)
+    )
+
+
+def _is_total(row: Row, numeric: list[int]) -> bool:
+    """Whether it is a spreadsheet's last row, which has a word for a sum in place of a number."""
+    first = folded(row.cells[0]).rstrip(":")
+    return first in ("total", "totals", "sum") and (0 in numeric or not row.cells[-1])
 
 
 def _is_remark(row: Row, width: int, numeric: list[int]) -> bool:
@@ -135,11 +152,14 @@ def _names_the_columns(first: Row, rest: list[Row], width: int, numeric: list[in
     cells = first.cells
     if len(cells) != width:
         return False
+    if not rest:
+        return not numeric
     words = [j for j in numeric if is_word(cells[j])]
     if words:
         raise InputError(
             f"row {first.number}, column {words[0] + 1}: {shown(cells[words[0]])} is text above a "
-            f"column of numbers, but the row also holds numbers. {_SETTLE}"
+            "column of numbers, though the rest of the row looks like data. Mend the cell, or set "
+            "header to true if this row names the columns."
         )
     counting = cells[1:] if cells[0] == "" else cells
     if len(counting) > 2 and counting == [str(k) for k in range(len(counting))]:
@@ -150,7 +170,7 @@ def _names_the_columns(first: Row, rest: list[Row], width: int, numeric: list[in
     below = [{folded(r.cells[j]) for r in rest if len(r.cells) == width} for j in range(width)]
     repeating = [j for j in range(width) if len(below[j]) < len(rest)]
     new = [j for j in repeating if folded(cells[j]) not in below[j]]
-    if new and len(new) == len(repeating):
+    if new and not any(folded(cells[j]) in below[j] for j in range(width)):
         return True
     if new or not repeating:
         j = (new or [0])[0]
