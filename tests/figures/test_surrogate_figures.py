@@ -46,7 +46,7 @@ def test_the_counterexample_can_be_drawn_with_or_without_the_fits(stored, drawn)
         "minimisers_as_printed": crossed(loss=["1 + z**2"], eta=eta).assign(score=1 - 2 * eta)
     }
     ((_, alone),) = drawn(minimisers, stored(tables))
-    assert [[0.5, 0, -0.5]] == [line for ax in alone.axes for line in lines(ax)]
+    assert [line for ax in alone.axes for line in lines(ax)] == [[0.5, 0, -0.5]]
     fits = crossed(family=["linear"], loss=["logistic"], n=[16, 64, 256], distance_se=[0.01])
     tables["minimiser_distance"] = fits.assign(distance=1 / np.sqrt(fits.n))
     ((_, both),) = drawn(minimisers, stored(tables))

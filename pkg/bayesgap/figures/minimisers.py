@@ -1,6 +1,7 @@
 """Theorem 8: the pointwise minimisers, and how fitted scores approach them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -20,7 +21,7 @@ def plots(results: Results) -> Iterator[Plot]:
     if "minimiser_distance" in results:
         caption += (
             " Right: the root mean square distance of fitted scores from it, on atoms where each "
-            "class holds it. Bands are ±2 standard errors."
+            "class holds it, so that the families' fits coincide. Bands are ±2 standard errors."
         )
     data = pd.concat(tables, ignore_index=True)
     yield Plot("minimisers", "The minimiser of the surrogate risk", caption, data, _draw)
@@ -30,8 +31,8 @@ def _draw(sheet: Sheet, data: pd.DataFrame) -> None:
     axes = sheet.panels(2 if "distance" in data else 1)
     axes[0].axhline(0, color=GREY, linewidth=0.5)
     for loss, rows in data.dropna(subset="eta").groupby("loss", sort=False):
-        look = {"style": style_of(loss), "label": literal(loss), "markevery": 7}
-        sheet.curve(axes[0], rows.eta, rows.score, **look)
+        style, label = style_of(loss), literal(loss)
+        sheet.curve(axes[0], rows.eta, rows.score, style=style, label=label, markevery=7)
     axes[0].set(xlabel=r"$\eta$", ylabel="$f^*$")
     if "distance" not in data:
         return
@@ -39,4 +40,4 @@ def _draw(sheet: Sheet, data: pd.DataFrame) -> None:
     for (family, loss), rows in data.groupby(["family", "loss"]):
         y, reach = rows.distance, 2 * rows.distance_se
         sheet.curve(axes[1], rows.n, y, y - reach, y + reach, style=style_of(loss, family))
-        sheet.key(family, **style_of(family=family).points | {"fillstyle": "none"})
+        sheet.key(family, **replace(style_of(family=family), fill="none").points)

@@ -77,7 +77,8 @@ def _judge(run: Run) -> Iterator[Finding]:
         cases = "steps of L_n ≤ mean ramp loss ≤ margin error"
         yield "ramp loss", loss, judge_inequality(chain[:, :2], chain[:, 1:], cases=cases)
 
-        trials = {key: _trial(*key, rows, run.delta) for key, rows in votes.groupby(["n", "gamma"])}
+        cells = votes.groupby(["n", "gamma"])
+        trials = {(n, gamma): _trial(n, gamma, rows, run.delta) for (n, gamma), rows in cells}
         found = judge_bound(list(trials.values()), run.delta)
         (n, gamma), least = min(trials.items(), key=lambda item: item[1].bound)
         evidence = (

@@ -32,7 +32,7 @@ def _checks(kernel: ExplicitKernel, X: Array, rng: np.random.Generator) -> Itera
     from bayesgap.classifiers import KernelERM, KernelSVM, LinearERM
 
     features, X, y = kernel.features(X)[:TRAINING], X[:TRAINING], labels(TRAINING, rng)
-    basis, f = np.linalg.qr(features.T)[0], rng.normal(size=features.shape[1])
+    basis, f = np.linalg.qr(features.T)[0], rng.standard_normal(len(features.T))
     projected = basis @ (basis.T @ f)
     yield Check("projecting keeps the sample's scores", features @ (f - projected))
     yield Check("projecting does not lengthen f", max(projected @ projected - f @ f, 0))
