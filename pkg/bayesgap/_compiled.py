@@ -50,7 +50,7 @@ def _compile(function: Any, fastmath: bool | set[str]) -> Any:
         files = _Files(Path(kept.cache_path), function)
     except (RuntimeError, OSError):  # nowhere to write, or no source to read
         return dispatcher
-    kept._cache_file = files  # type: ignore[assignment]
+    kept._cache_file = files
     compile_signature = dispatcher.compile
 
     def compile_once(signature: Any) -> Any:

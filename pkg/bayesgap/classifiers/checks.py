@@ -124,7 +124,7 @@ def check_weights(sample_weight: Any, rows: int) -> Array:
         weights = np.full(rows, weights)
     if weights.shape != (rows,):
         raise InputError(
-            f"sample_weight has shape {weights.shape}, but X has {rows} rows. Give one weight a row."
+            f"sample_weight has shape {weights.shape}, but X has {rows} rows. Give one a row."
         )
     least, greatest = weights.min(), float(weights.max())
     if not (least >= 0 and greatest * rows < math.inf):

@@ -25,7 +25,7 @@ def guess_hinges(K: Array, risk: Hinges, ball: Ball) -> tuple[Array, Array, int]
     a, f = _ascend(K, *risk[:4], np.arange(len(risk.point)), ball.radius, ball.tau)
     slack = risk.slack(f)
     doubtful = np.where(slack > 0, a > 0, a < 1)
-    count = np.count_nonzero(doubtful)
+    count = int(np.count_nonzero(doubtful))
     return 1.0 * (a > 0.5), np.where(doubtful, 0, np.abs(slack)), count + count // 8 + 32
 
 

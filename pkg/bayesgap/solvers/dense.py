@@ -4,6 +4,8 @@ Sums are reordered only in `dot`, which stores nothing. A loop that stores is gi
 version for arrays that lie close together, and the last bits would then depend on the allocator.
 """
 
+from typing import Any
+
 import numpy as np
 from llvmlite.binding import add_symbol
 from numba import types
@@ -16,7 +18,7 @@ _BLOCK = 1024  # points at a time, so that a block stays in the cache
 _SMALL = 24  # up to this many features, plain loops beat a call to BLAS
 
 
-def _routine(library: str, name: str, arguments: int) -> types.ExternalFunction:
+def _routine(library: str, name: str, arguments: int) -> Any:
     """One of SciPy's Fortran routines, by a symbol's name, since an address cannot be cached."""
     add_symbol(f"bayesgap_{name}", get_cython_function_address(f"scipy.linalg.{library}", name))
     return types.ExternalFunction(f"bayesgap_{name}", types.void(*[types.voidptr] * arguments))
@@ -144,11 +146,18 @@ def solve(L: Array, b: Array) -> Array:
     return x
 
 
+def read_only(X: Array) -> Array:
+    """A view of X. A user's array may or may not be writable, and Numba would compile for each."""
+    view = X.view()
+    view.flags.writeable = False
+    return view
+
+
 def columns(X: Array, rows: Array, constant: bool = False) -> Array:
     """The design whose columns are these rows of X, each followed by a 1 if `constant`."""
     F = np.empty((X.shape[1] + constant, len(rows)))  # NumPy asks for huge pages; Numba does not
     F[X.shape[1] :] = 1
-    _transpose(X, rows, F)
+    _transpose(read_only(X), rows, F)
     return F
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesgap._compiled import compiled, vectorised
 from bayesgap._types import Array
-from bayesgap.solvers.dense import add_multiple, columns, dot
+from bayesgap.solvers.dense import add_multiple, columns, dot, read_only
 
 _TAYLOR = np.array([1 / math.factorial(j) for j in range(11, -1, -1)])
 _BLOCK = 1024  # points at a time, so that a row's partial sums stay in the cache
@@ -33,13 +33,13 @@ class Centres:
     """The functions k(zᵢ, ·) of the points X[rows]."""
 
     def __init__(self, kernel: Kernel, X: Array, rows: Array) -> None:
-        self.kernel, self.X, self.rows, self.Z = kernel, X, rows, columns(X, rows)
+        self.kernel, self.X, self.rows, self.Z = kernel, read_only(X), rows, columns(X, rows)
         self.squares = np.einsum("ji,ji->i", self.Z, self.Z)
 
-    def row(self, x: Array) -> Array:
-        """K(x, zᵢ)."""
+    def row(self, point: int) -> Array:
+        """One row of the Gram matrix."""
         out = np.empty(len(self.squares))
-        _row(*self.kernel, self.Z, self.squares, x, 0, out)
+        _row(*self.kernel, self.Z, self.squares, self.X[self.rows[point]], 0, out)
         return out
 
     def matrix(self) -> Array:
@@ -50,7 +50,7 @@ class Centres:
 
     def scores(self, coef: Array, X: Array, rows: Array, *, earlier: bool = False) -> Array:
         """Σ coefᵢ K(x, zᵢ) at X[rows]. With `earlier`, the r-th sum is over i < r."""
-        return _scores(*self.kernel, self.Z, self.squares, X, rows, coef, earlier)
+        return _scores(*self.kernel, self.Z, self.squares, read_only(X), rows, coef, earlier)
 
 
 @compiled

@@ -160,9 +160,9 @@ def _correct(point: Array, step: Array, mu: float, r_s: Array, r_xi: Array) -> N
 @compiled
 def _greatest(values: Array) -> float:
     """The greatest of numbers ≥ 0. They sort as their bits do, and integers' maxima use SIMD."""
-    greatest = 0
+    greatest = np.int64(0)
     for i in range(len(values)):
-        greatest = max(greatest, np.float64(values[i]).view(np.int64))
+        greatest = np.maximum(greatest, np.float64(values[i]).view(np.int64))
     return np.int64(greatest).view(np.float64)
 
 

@@ -69,7 +69,7 @@ def _attempts(
 
     if n > _LARGE and has_low_rank(kernel, X.shape[1]):
         most = n // 6 if n <= MAX_GRAM else min(MAX_FACTOR // n, 2_000)
-        factor = factor_rows(lambda i: centres.row(X[rows[i]]), diagonal, most)
+        factor = factor_rows(centres.row, diagonal, most)
         if n > MAX_GRAM or len(factor.pivots) < most:
             yield through(factor)
         del factor

@@ -10,7 +10,7 @@ from bayesgap._types import Array
 from bayesgap.losses import Loss
 from bayesgap.solvers.ball import minimise, risk_of
 from bayesgap.solvers.certificate import Solution
-from bayesgap.solvers.dense import cholesky, columns, weighted_gram
+from bayesgap.solvers.dense import cholesky, columns, read_only, weighted_gram
 from bayesgap.solvers.problem import Ball
 from bayesgap.solvers.risks import Shares
 from bayesgap.solvers.spaces import Features, Orthogonal
@@ -22,7 +22,7 @@ def solve_linear(
 ) -> Solution:
     """Minimise over the points X[rows]. `coef` is w, and then b if there is an intercept."""
     if not intercept and len(rows) <= X.shape[1]:
-        owner, entry, scale = _disjoint_supports(X, rows)
+        owner, entry, scale = _disjoint_supports(read_only(X), rows)
         if scale.min() > 1e-100 and scale.max() < 1e100:
             axes = Orthogonal(scale)
             fit = minimise(axes, shares, loss, ball)

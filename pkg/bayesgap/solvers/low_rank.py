@@ -53,7 +53,8 @@ def factor_matrix(K: Array) -> Factor:
 def factor_rows(row: Callable[[int], Array], diagonal: Array, max_rank: int) -> Factor:
     """The factor of a matrix given a row at a time. Only the pivots' rows are asked for."""
     F = np.empty((max_rank, len(diagonal)))  # pages that are never written take no memory
-    left, pivots = diagonal.copy(), []
+    left = diagonal.copy()
+    pivots: list[int] = []
     for rank in range(max_rank):
         pivot = int(np.argmax(left - _NEGLIGIBLE * diagonal))
         if rank and not left[pivot] > _NEGLIGIBLE * diagonal[pivot]:

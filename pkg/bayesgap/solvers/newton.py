@@ -62,10 +62,10 @@ def newton(
             length *= 2
             further = theta + length * step
             overshoot = math.sqrt(dot(further, further)) / ball.radius
-            further = at(further / max(overshoot, 1))
-            if not further[1] < trial[1]:
+            longer = at(further / max(overshoot, 1))
+            if not longer[1] < trial[1]:
                 break
-            trial = further
+            trial = longer
             if overshoot > 1:
                 break
         theta, value, v, h = trial

@@ -13,6 +13,7 @@ def merge_rows(X: Array, y: Array, weights: Array) -> tuple[Array, Array, Array]
     Rows of weight 0 are left out, and −0.0 equals 0.0.
     """
     bits = np.ascontiguousarray(X, dtype=np.float64).view(np.uint64)
+    bits.flags.writeable = False  # as X may be, so that one compiled version serves both
     return _merge(bits, y, weights)
 
 
