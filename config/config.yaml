@@ -114,7 +114,7 @@ experiments:
     distribution: {kind: gaussian, dimension: 2, distance: 2}
     classifiers:
       - {family: halfspace}
-      - {family: dictionary}
+      - {family: dictionary, dictionary: radial, size: 2}
       - {family: linear, loss: logistic, radius: 10}
       - {family: stumps, loss: exponential, radius: 2}
       - {family: kernel, loss: hinge, radius: 3, gamma: 0.5}
