@@ -1,11 +1,20 @@
+from dataclasses import replace
 from itertools import combinations
 
+import pandas as pd
 import pytest
+from matplotlib import rc_context
 from matplotlib.text import Text
 
 from bayesgap.figures.kit.plot import with_warnings
-from bayesgap.figures.kit.sheet import laid_out
-from bayesgap.study.results import Results
+from bayesgap.figures.kit.sheet import Sheet, laid_out
+from bayesgap.figures.kit.venues import settings_of
+from bayesgap.study.config.loading import plan_of
+from bayesgap.study.results import Results, load_results
+from bayesgap.study.stages.aggregate import aggregate
+from bayesgap.study.stages.blocks import Job
+from bayesgap.study.stages.isolation import worker_processes
+from bayesgap.study.tables import summary
 from bayesgap.study.tables.files import write_table
 
 
@@ -79,3 +88,67 @@ def drawn():
         return pairs
 
     return draw
+
+
+@pytest.fixture(scope="session")
+def cells():
+    """cells(n=[...], excess_risk=[...], ...) gives rows of summary.csv, filled in plausibly."""
+
+    def rows(n=(10, 100, 1000), **given):
+        table = pd.DataFrame({"n": n}).reindex(columns=summary.COLUMNS)
+        table = table.assign(
+            **{"experiment": "a", "classifier": "c", "family": "linear", "loss": "logistic"},
+            **{"replicates": 50, "failures": 0, "skewed": False, "caveat": "", "sweep": ""},
+            **{"excess_risk": 0.5 / table["n"], "trivial_bound": 0.6, "approximation_exact": True},
+        ).assign(**given)
+        table["group"] = given.get("group", table["experiment"])
+        for quantity in ("excess_risk", "surrogate_excess"):
+            for part, factor in (("se", 0.1), ("low", 0.8), ("high", 1.2)):
+                if (column := f"{quantity}_{part}") not in given:
+                    table[column] = factor * table[quantity]
+        return table
+
+    return rows
+
+
+@pytest.fixture(scope="session")
+def study(tmp_path_factory):
+    """The tables of a small real study: a worst case, and a problem in the plane."""
+    linear = {"family": "linear", "loss": "logistic", "radius": 2, "fit_intercept": False}
+    experiments = [
+        {
+            "name": "hard",
+            "distribution": {"kind": "worst-case"},
+            "sample_sizes": [64, 1024, 16384],
+            "replicates": 60,
+        },
+        {
+            "name": "easy",
+            "distribution": {"kind": "gaussian"},
+            "sample_sizes": [16, 64],
+            "replicates": 3,
+        },
+    ]
+    config = {
+        "name": "test",
+        "seed": 1,
+        "experiments": [e | {"classifiers": [linear]} for e in experiments],
+    }
+    folder = tmp_path_factory.mktemp("study")
+    plan = replace(plan_of(config, folder), results=folder)
+    with worker_processes() as processes:
+        aggregate(plan, Job(plan.store, 1, processes))
+    return load_results(plan.folder)
+
+
+@pytest.fixture(scope="session")
+def sketched():
+    """sketched(plot) gives its Sheet, drawn but not laid out, which is several times quicker."""
+
+    def sketch(plot):
+        with rc_context(settings_of("jmlr")):
+            sheet = Sheet()
+            plot.draw(sheet, plot.data)
+        return sheet
+
+    return sketch

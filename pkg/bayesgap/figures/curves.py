@@ -67,9 +67,9 @@ def draw_panel(
     if f"{quantity}_slope" in rows:
         _draw_guides(sheet, ax, rows, quantity)
         _list_slopes(ax, curves, quantity, styles)
-    if rows[quantity].isna().all():
+    if not np.isfinite(rows[quantity]).any():
         failed = (rows["failures"] == rows["replicates"]).all()
-        sheet.message(ax, "every replicate failed" if failed else "not measured")
+        sheet.message(ax, "every replicate failed" if failed else "no finite mean")
 
 
 def beside(ax: Axes, x: pd.Series, index: int, count: int) -> np.ndarray:
@@ -180,6 +180,8 @@ def explanation(rows: pd.DataFrame, quantities: list[str], delta: float) -> str:
         ]
     if (rows[quantities] <= ROUNDING).any(axis=None):
         said += ["A mean of 0 is drawn in the shaded row, off the logarithmic scale."]
+    if infinite := int(np.isinf(rows[quantities]).sum(axis=1).sum()):
+        said += [f"Infinite means, of which there are {infinite}, are not drawn."]
     said += [r"The thick grey line is $1 - 2L^*$, which no excess risk can exceed."]
     said += _on_bounds(rows, delta)
     if "surrogate_excess" in quantities and rows["approximation_error"].notna().any():

@@ -58,7 +58,7 @@ def _set_limits(ax: Axes) -> None:
         low, high = min(span[0] for span in spans), max(span[1] for span in spans)
         if not 0 < high >= low:
             getattr(ax, f"set_{name}lim")(1e-3, 1)
-        elif high < 1.5 * low:
+        elif high < 1.5 * low or high > 1e250:  # the usual margins would be nil, or overflow
             getattr(ax, f"set_{name}lim")(low / 1.5, high * 1.5)
 
 
