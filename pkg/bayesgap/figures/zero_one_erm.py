@@ -1,6 +1,7 @@
 """Exact 0–1 ERM: its bounds, the constants that it shows, and the rules that it must compare."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -62,7 +63,7 @@ def _draw_bounds(sheet: Sheet, cells: pd.DataFrame) -> None:
     for ax, ((experiment, classifier), rows) in zip(axes, groups, strict=True):
         mean, reach = rows.class_excess, 2 * rows.class_excess_se
         sheet.curve(ax, rows.n, mean, mean - reach, mean + reach, style=Style(), label="measured")
-        line = {"marker": "" if len(rows) > 1 else "_"}
+        line: dict[str, Any] = {"marker": "" if len(rows) > 1 else "_"}
         for index, (column, label) in enumerate(BOUNDS.items()):
             dashed = {**line, "linestyle": (0, (7 - 2.5 * index, 1.5)), "label": label}
             sheet.curve(ax, rows.n, rows[column], style=series_style(index), **dashed)
