@@ -40,8 +40,7 @@ class ExplicitKernel:
         from bayesgap.solvers.gram import Centres
 
         kernel = get_kernel(self.name, self.gamma, self.degree, self.coefficients)
-        rows = np.arange(len(X))
-        return Centres(kernel, X, rows).matrix(X, rows)
+        return Centres(kernel, X, np.arange(len(X))).matrix()
 
 
 _SERIES = (1.0, 0.0, 2.0, 0.5, 1.0)

@@ -45,9 +45,9 @@ def _cells(series: Series) -> pd.DataFrame:
 
 
 def _judgement(cells: pd.DataFrame) -> Judgement:
-    cells = cells[cells.replicates >= FEWEST_REPLICATES]
+    cells = cells[(cells.replicates >= FEWEST_REPLICATES) & (cells.n > 1)]
     if cells.empty:
-        return Judgement("unresolved", f"no n has {FEWEST_REPLICATES} replicates")
+        return Judgement("unresolved", f"no n above 1 has {FEWEST_REPLICATES} replicates")
     found = judge_inequality(
         cells.rademacher,
         cells.bound,
