@@ -24,20 +24,19 @@ rademacher_se excess_risk excess_risk_se
 """.split()  # noqa: SIM905
 
 
-def _sweeps(run: Run, key: str) -> Iterator[list[Outcome]]:
-    """At the largest n, three or more values of `key` in ascending order."""
+def _sweeps(run: Run, key: str) -> Iterator[tuple[str, list[list[Outcome]]]]:
+    """A loss, and at each n the cells with three or more values of `key`, in ascending order."""
     for members in differing_in(run, key, at_least=3):
-        cells = [m.outcomes[-1] for m in members if m.outcomes[-1].succeeded.any()]
-        distinct = {float(setting(o, key)): o for o in cells if o.cell.method.loss()}
-        if len(distinct) >= 3:
-            yield [distinct[value] for value in sorted(distinct)]
+        sweeps = []
+        for cells in zip(*(member.outcomes for member in members), strict=True):
+            distinct = {float(setting(o, key)): o for o in cells if o.succeeded.any()}
+            if len(distinct) >= 3:
+                sweeps.append([distinct[value] for value in sorted(distinct)])
+        if sweeps:
+            yield members[0].loss_name, sweeps
 
 
-def _loss_name(run: Run, outcome: Outcome) -> str:
-    return next(series.loss_name for series in run.series if outcome in series.outcomes)
-
-
-def _choices(run: Run, key: str, cells: list[Outcome]) -> pd.DataFrame:
+def _choices(run: Run, key: str, loss: str, cells: list[Outcome]) -> pd.DataFrame:
     best, rows = min(cells, key=lambda o: o.mean("excess_risk").value), []
     for o in cells:
         terms = np.full(4, nan)
@@ -48,7 +47,7 @@ def _choices(run: Run, key: str, cells: list[Outcome]) -> pd.DataFrame:
         rows.append(
             (
                 *(o.cell.experiment.name, o.cell.classifier, o.cell.method.family),
-                *(_loss_name(run, o), o.n, key),
+                *(loss, o.n, key),
                 *(float(setting(o, name) or nan) for name in ("radius", "gamma")),
                 *(*terms, excess.value, excess.error, regret.value, regret.error),
                 *(False, o is best, 0),
@@ -83,14 +82,19 @@ def _trade_off(cells: list[Outcome], table: pd.DataFrame) -> Judgement:
 
 
 def _trade_offs(run: Run) -> Iterator[Finding]:
-    for cells in _sweeps(run, "radius"):
-        table = _choices(run, "radius", cells)
+    for loss, (*_, cells) in _sweeps(run, "radius"):
+        table = _choices(run, "radius", loss, cells)
         best = table[table.chosen_by_excess].iloc[0]
         yield best.experiment, best.classifier, _trade_off(cells, table)
 
 
 def _choice_table(run: Run) -> Tables:
-    found = [_choices(run, k, cells) for k in ("radius", "gamma") for cells in _sweeps(run, k)]
+    found = [
+        _choices(run, key, loss, cells)
+        for key in ("radius", "gamma")
+        for loss, sweeps in _sweeps(run, key)
+        for cells in sweeps
+    ]
     numbered = [table.assign(comparison=i) for i, table in enumerate(found, start=1)]
     return {"choices": rounded(pd.concat(numbered, ignore_index=True))} if found else {}
 
