@@ -20,6 +20,13 @@ def check_positive(name: str, value: object) -> None:
         raise InputError(f"{name} must be a finite number above 0, not {value!r}.")
 
 
+def check_scale(name: str, value: Any) -> None:
+    """Refuse anything but a positive number that is safe to square and to divide by."""
+    check_positive(name, value)
+    if not 1e-100 <= value <= 1e100:
+        raise InputError(f"{name} must be between 1e-100 and 1e100, not {value!r}.")
+
+
 def check_count(name: str, value: object, least: int = 1) -> None:
     """Refuse anything but a whole number of at least `least`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:

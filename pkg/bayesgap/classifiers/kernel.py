@@ -9,7 +9,7 @@ from scipy.linalg import qr
 
 from bayesgap._types import Array
 from bayesgap.classifiers.base import Family
-from bayesgap.classifiers.checks import check_positive, convex_loss
+from bayesgap.classifiers.checks import check_scale, convex_loss
 from bayesgap.classifiers.kernels import feature_count, features, get_kernel, is_affine
 from bayesgap.classifiers.linear import check_design
 from bayesgap.errors import InputError
@@ -183,7 +183,7 @@ class KernelERM(KernelFamily):
 
     def check_settings(self) -> None:
         convex_loss(self.loss)
-        check_positive("radius", self.radius)
+        check_scale("radius", self.radius)
         self._kernel()
 
     @property

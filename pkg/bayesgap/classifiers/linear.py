@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesgap._types import Array
 from bayesgap.classifiers.base import Family
-from bayesgap.classifiers.checks import check_flag, check_positive, convex_loss
+from bayesgap.classifiers.checks import check_flag, check_scale, convex_loss
 from bayesgap.errors import InputError
 from bayesgap.losses import Loss
 from bayesgap.solvers.certificate import Solution
@@ -54,7 +54,7 @@ class LinearERM(Family):
 
     def check_settings(self) -> None:
         convex_loss(self.loss)
-        check_positive("radius", self.radius)
+        check_scale("radius", self.radius)
         check_flag("fit_intercept", self.fit_intercept)
 
     def check_size(self, rows: int, dimension: int) -> None:

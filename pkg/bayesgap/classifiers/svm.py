@@ -3,7 +3,7 @@
 import math
 from typing import Any, ClassVar
 
-from bayesgap.classifiers.checks import check_positive
+from bayesgap.classifiers.checks import check_scale
 from bayesgap.classifiers.kernel import KernelFamily
 from bayesgap.losses import Loss, get_loss
 from bayesgap.solvers.problem import Ball
@@ -39,7 +39,7 @@ class KernelSVM(KernelFamily):
         self.coefficients = coefficients
 
     def check_settings(self) -> None:
-        check_positive("tau", self.tau)
+        check_scale("tau", self.tau)
         self._kernel()
 
     @property

@@ -1,7 +1,5 @@
 """Compile every solver now, so that no job has to: python -m bayesgap.classifiers.warm_up."""
 
-import itertools
-
 import numpy as np
 
 from bayesgap.classifiers import FAMILIES, Family, HalfspaceERM, KernelERM, LinearERM
@@ -10,11 +8,12 @@ from bayesgap.classifiers import FAMILIES, Family, HalfspaceERM, KernelERM, Line
 def warm_up() -> None:
     """Fit and use small models that between them reach each compiled function."""
     rng = np.random.default_rng(0)
-    for family, (rows, dimension) in itertools.product(FAMILIES.values(), [(8, 1), (100, 2)]):
-        X = rng.normal(size=(rows, dimension))
-        _use(family(), X)
+    for family in FAMILIES.values():
+        _use(family(), rng.normal(size=(16, 1)))
         if "loss" in family().get_params():
-            _use(family().set_params(loss="hinge"), X)
+            for loss in ("logistic", "hinge"):
+                _use(family().set_params(loss=loss), rng.normal(size=(100, 2)))
+    _use(HalfspaceERM(), rng.normal(size=(100, 2)))
     _use(HalfspaceERM(), rng.normal(size=(40, 3)))
     _use(LinearERM("hinge", fit_intercept=False), np.eye(4))
     _use(KernelERM("hinge", radius=1.0, gamma=400.0), np.eye(4))
