@@ -21,6 +21,8 @@ def test_fits_lie_under_zhangs_lines_and_witnesses_touch_the_sharp_one(study, dr
     ]
     assert len(fits.get_xdata()) == len(study["comparison"])
     (witnesses,) = [line for line in lines if line.get_marker() == "+"]
+    level = figure.axes[1].lines[0].get_ydata()
+    assert level == pytest.approx(fits.get_ydata() / np.sqrt(fits.get_xdata()))
     ratios = [np.nanmax(line.get_ydata() / np.sqrt(line.get_xdata())) for line in (fits, witnesses)]
     assert ratios[0] < ratios[1] == pytest.approx(np.sqrt(2 * np.log(2)), rel=1e-3)
 
@@ -37,8 +39,8 @@ def test_a_trail_of_error_terms_ends_at_the_largest_n(stored, cells, drawn):
     measured, bounded = ([line.get_xydata().tolist() for line in ax.lines] for ax in figure.axes)
     assert [[0.02, 0.021]] in measured
     assert [[0.3, 3.0]] in bounded
-    assert figure.axes[0].get_xticklabels()[0].get_text() == "0"
-    assert plot.experiments == ("a", "b")
+    assert plot.experiments == ("a",)
+    assert "left out" in plot.caption
 
 
 def test_the_plane_shows_the_sample_the_fit_and_the_bayes_boundary(study, drawn):

@@ -117,9 +117,9 @@ def test_file_names_are_safe_and_distinct_whatever_the_experiments_are_called(st
 
 
 def test_a_second_page_does_not_overwrite_an_experiment_of_its_name(stored, cells):
-    sweep = [cells(experiment=f"a k={k}", group="a") for k in range(13)]
+    sweep = [cells(experiment=f"a k={k}", group="a") for k in range(11)]
     plots = all_plots(stored({"summary": pd.concat([*sweep, cells(experiment="a-2")])}))
-    assert sorted(len(plot.experiments) for plot in plots.values()) == [1, 6, 7]
+    assert sorted(len(plot.experiments) for plot in plots.values()) == [1, 5, 6]
 
 
 def test_every_claim_that_names_a_figure_has_one(study):

@@ -25,7 +25,7 @@ def test_a_real_study_shows_its_means_bounds_guide_and_slopes(study, drawn):
     (guide,) = [line.get_xydata() for line in ax.lines if len(line.get_xdata()) == 2]
     assert np.polyfit(*np.log(guide).T, 1)[0] == pytest.approx(-1 / 4)
     slope = study["rates"].query("experiment == 'hard' and quantity == 'excess_risk'").iloc[0]
-    printed = float(ax.get_legend().texts[0].get_text().partition("(")[0].replace("−", "-"))
+    printed = float(ax.get_legend().texts[1].get_text().partition("(")[0].replace("−", "-"))
     assert printed == pytest.approx(slope["slope"], abs=slope["slope_se"])
     assert cells["surrogate_excess"].tolist() in heights(figures["hard"].axes[1])
 

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from bayesgap.figures.curves import settled
 from bayesgap.figures.kit import GREY, INK, Plot, Sheet, Style, literal, style_of
 from bayesgap.figures.kit.cells import pages, shown
 from bayesgap.study.results import Results
@@ -14,7 +15,7 @@ from bayesgap.study.statistics import ROUNDING
 
 ORDER = 850
 LIMITS = {
-    "psi": (r"$\psi^{-1}(A - A^*)$", {"color": "#b0b0b0", "linewidth": 2.4, "zorder": 1.6}),
+    "psi": (r"$\psi^{-1}(A - A^*)$", {"color": "#b0b0b0", "linewidth": 2.4}),
     "c_sharp": (
         "(33) with the sharp $c$",
         {"color": INK, "linewidth": 0.7, "linestyle": (0, (5, 1.5, 1, 1.5))},
@@ -32,14 +33,15 @@ WITNESS = {
     "linestyle": "none",
     "zorder": 3,
 }
+FITS = {"linestyle": "none", "markersize": 2.0, "markeredgewidth": 0.3, "alpha": 0.6}
 CAPTION = (
-    "Excess risk $L - L^*$ against surrogate excess $A - A^*$, with a panel for each loss. Each "
+    "Excess risk $L - L^*$ against surrogate excess $A - A^*$, with a column for each loss. Each "
     "small marker is one fitted classifier: the first replicates of every experiment, classifier "
     r"and $n$, and the one that comes closest to Zhang's inequality (33), $L - L^* \leq "
     r"c\,(A - A^*)^{1/s}$. No score function can lie above the grey curve $\psi^{-1}$. The lines "
     "are (33) with the sharp $c$ and, where the notes state one, with theirs. Crosses are "
     r"witnesses, a single atom with $\eta < 1/2$ and $f = 0$, which show that the sharp $c$ cannot "
-    "be lowered."
+    "be lowered. The lower row divides by $(A - A^*)^{1/s}$, and so shows the $c$ that each needs."
 )
 
 
@@ -50,12 +52,17 @@ def plots(results: Results) -> Iterator[Plot]:
     parts = {"fit": results["comparison"], "witness": results["witnesses"], "psi": psi}
     rows = pd.concat([part.assign(kind=kind) for kind, part in parts.items()], ignore_index=True)
     rows = rows.merge(results["constants"][["loss", "s", "c_sharp", "c_stated"]], on="loss")
+    # The lower panels hold the same points, on an axis along which (33) is a level line.
+    root = settled(rows)["surrogate_excess"].replace(0.0, np.nan) ** (1 / rows["s"])
+    rows["ratio"] = rows["excess_risk"] / root
     order = rows.drop_duplicates("loss").sort_values(["s", "loss"], ascending=[False, True])
+    # The losses that the notes state a constant for come first, and so share a figure.
+    order = order.sort_values("c_stated", key=pd.isna, kind="stable")
     rows["panel"] = rows["loss"].map({loss: i for i, loss in enumerate(order["loss"])})
-    for subject, page in pages(rows, most=9):
+    for subject, page in pages(rows, most=3):
         cells = results["summary"][results["summary"]["loss"].isin(page["loss"])]
-        fits = page.loc[page["kind"] == "fit", ["excess_risk", "surrogate_excess"]]
-        zeros = " An excess of 0 is drawn in the shaded strip." * bool(
+        fits = settled(page).loc[page["kind"] == "fit", ["excess_risk", "surrogate_excess"]]
+        zeros = " An excess of 0, to numerical precision, is in a shaded strip." * bool(
             (fits <= ROUNDING).any(axis=None)
         )
         title = "Excess risk against surrogate excess"
@@ -63,32 +70,40 @@ def plots(results: Results) -> Iterator[Plot]:
 
 
 def _draw(sheet: Sheet, rows: pd.DataFrame) -> None:
-    axes = sheet.panels(rows["panel"].nunique(), log="xy", aspect=1.1, sharey=True)
-    for ax, (_, own) in zip(axes, rows.groupby("panel"), strict=True):
+    parts = [part for _, part in settled(rows).groupby("panel")]
+    axes = sheet.panels(2 * len(parts), columns=len(parts), log="x", aspect=0.8, sharex="col")
+    for upper, lower, own in zip(axes, axes[len(parts) :], parts, strict=False):
+        upper.set_yscale("log")
         constants = own.iloc[0]
-        for family, fits in own[own["kind"] == "fit"].groupby("family"):
-            style = style_of(constants["loss"], family)
-            look = {"linestyle": "none", "markersize": 2.0, "markeredgewidth": 0.3, "alpha": 0.6}
-            sheet.curve(ax, fits["surrogate_excess"], fits["excess_risk"], style=style, **look)
-            sheet.key(literal(family), **Style(GREY, style.marker).points)
-        witnesses = own[own["kind"] == "witness"]
-        ax.plot(witnesses["surrogate_excess"], witnesses["excess_risk"], **WITNESS)
-        sheet.key("witness", last=True, **WITNESS | {"markevery": None})
-        _draw_limits(sheet, ax, own[own["kind"] == "psi"], constants)
+        _draw_panel(sheet, upper, own.assign(y=own["excess_risk"]), 1 / constants["s"])
+        _draw_panel(sheet, lower, own.assign(y=own["ratio"]), 0)
+        lower.update_datalim([(1, 0), (1, constants[["c_sharp", "c_stated"]].max())], updatex=False)
+        lower.locator_params("y", nbins=4)
         stated = f", stated {constants['c_stated']:.3g}" * bool(constants["c_stated"] > 0)
         loss = f"{literal(constants['loss'])}, $s$ = {constants['s']:.3g}"
-        ax.set_title(f"{loss}\n$c$ = {constants['c_sharp']:.4g}{stated}")
-    sheet.label(axes, x="$A - A^*$", y="$L - L^*$")
+        upper.set_title(f"{loss}\n$c$ = {constants['c_sharp']:.4g}{stated}")
+    sheet.label(axes, x="$A - A^*$")
+    axes[0].set_ylabel("$L - L^*$")
+    axes[len(parts)].set_ylabel("$(L - L^*)/(A - A^*)^{1/s}$")
 
 
-def _draw_limits(sheet: Sheet, ax: Axes, psi: pd.DataFrame, constants: pd.Series) -> None:
-    """They run off the panel, whose extent is that of the points."""
-    psi, ends = psi[psi["surrogate_excess"] > 0], np.array([ROUNDING / 100, 1e6])
-    lines = {"psi": (psi["surrogate_excess"], psi["excess_risk"])}
+def _draw_panel(sheet: Sheet, ax: Axes, rows: pd.DataFrame, power: float) -> None:
+    """`y` against the surrogate excess, under the lines c (A − A*)^power."""
+    constants = rows.iloc[0]
+    fits, witnesses, psi = (rows[rows["kind"] == kind] for kind in ("fit", "witness", "psi"))
+    for family, own in fits.groupby("family"):
+        style = style_of(constants["loss"], family)
+        sheet.curve(ax, own["surrogate_excess"], own["y"], style=style, **FITS)
+        sheet.key(literal(family), **Style(GREY, style.marker).points)
+    witnesses, psi = (part[part["surrogate_excess"] > 0] for part in (witnesses, psi))
+    ax.plot(witnesses["surrogate_excess"], witnesses["y"], **WITNESS)
+    sheet.key("witness", last=True, **WITNESS | {"markevery": None})
+    lines, ends = {"psi": (psi["surrogate_excess"], psi["y"])}, np.array([1e-15, 1e15])
     for column in ("c_sharp", "c_stated"):
         if constants[column] > 0:
-            lines[column] = ends, constants[column] * ends ** (1 / constants["s"])
+            lines[column] = ends, constants[column] * ends**power
     for name, (x, y) in lines.items():
         label, look = LIMITS[name]
-        ax.add_artist(Line2D(x, y, **look))
+        # As artists, so that they run off a panel whose extent is that of the points.
+        ax.add_artist(Line2D(x, y, **look, zorder=1.6))
         sheet.key(label, last=True, **look)

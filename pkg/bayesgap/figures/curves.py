@@ -1,6 +1,5 @@
 """Panels of mean excesses with their bounds, against n or against a swept argument."""
 
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -9,8 +8,9 @@ from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from bayesgap.figures.kit import EXCESS_RISK, INK, SURROGATE_EXCESS, Sheet, Style, number
-from bayesgap.figures.kit.text import with_error
+from bayesgap.figures.kit import EXCESS_RISK, SURROGATE_EXCESS, Sheet, Style, number
+from bayesgap.study.claims.theorem_9 import NO_APPROXIMATION
+from bayesgap.study.claims.zhang import SMALLEST_SURROGATE_EXCESS
 from bayesgap.study.statistics import ROUNDING
 
 QUANTITIES = {"excess_risk": EXCESS_RISK, "surrogate_excess": SURROGATE_EXCESS}
@@ -24,8 +24,6 @@ HIGHEST_BOUND = 100
 """An axis that followed a bound past this would leave no room for what was measured."""
 LOWEST_FLOOR = 0.01
 """An approximation error under this share of the least surrogate excess is left out."""
-GUIDE_LIFT = 1.9
-"""A guide shows only a slope, and starts this many times higher than its curves."""
 REFERENCES: dict[str, tuple[str, dict[str, Any]]] = {
     "bound": ("bound (35)", {"linestyle": (0, (5, 2)), "linewidth": 0.8}),
     "bound_sharp": (
@@ -40,13 +38,13 @@ REFERENCES: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
-def draw_panel(
+def _draw_panel(
     sheet: Sheet, ax: Axes, rows: pd.DataFrame, x: str, quantity: str, styles: dict[str, Style]
 ) -> None:
     """One quantity for each `label` of `rows`, with whatever the rows have to compare it with."""
     curves = {label: own.sort_values(x) for label, own in rows.groupby("label", sort=False)}
     lone = rows[x].nunique() == 1
-    sheet.prefer_ticks(ax, rows[x])
+    ax.set_xmargin(0.07)
     means = [own[quantity].to_numpy() for own in curves.values()]
     for index, (label, own) in enumerate(curves.items()):
         at = beside(ax, own[x], index, len(curves)) if lone else own[x].to_numpy()
@@ -64,9 +62,6 @@ def draw_panel(
         label, look = REFERENCES["trivial_bound"]
         sheet.curve(ax, at, most, style=Style(marker=""), **look)
         sheet.key(label, last=True, **look)
-    if f"{quantity}_slope" in rows:
-        _draw_guides(sheet, ax, rows, quantity)
-        _list_slopes(ax, curves, quantity, styles)
     if not np.isfinite(rows[quantity]).any():
         failed = (rows["failures"] == rows["replicates"]).all()
         sheet.message(ax, "every replicate failed" if failed else "no finite mean")
@@ -95,10 +90,16 @@ def _references(rows: pd.DataFrame, quantity: str) -> list[str]:
     return ["approximation_error"]
 
 
+def settled(rows: pd.DataFrame) -> pd.DataFrame:
+    """`rows` with 0 for each surrogate excess that is within the solvers' tolerance of it."""
+    excess = rows["surrogate_excess"]
+    return rows.assign(surrogate_excess=excess.mask(excess < SMALLEST_SURROGATE_EXCESS, 0.0))
+
+
 def with_floors(cells: pd.DataFrame) -> pd.DataFrame:
     """`cells` with only those approximation errors that show beside a surrogate excess."""
     least = cells.groupby(["experiment", "classifier"])["surrogate_excess"].transform("min")
-    matters = cells["approximation_error"] > np.maximum(LOWEST_FLOOR * least, ROUNDING)
+    matters = cells["approximation_error"] > np.maximum(LOWEST_FLOOR * least, NO_APPROXIMATION)
     return cells.assign(approximation_error=cells["approximation_error"].where(matters))
 
 
@@ -119,50 +120,6 @@ def _draw_reference(
     sheet.key(label, last=True, **look)
 
 
-def _draw_guides(sheet: Sheet, ax: Axes, rows: pd.DataFrame, quantity: str) -> None:
-    for slope, own in rows[rows[quantity] > ROUNDING].groupby(f"{quantity}_guaranteed"):
-        first = own[own["n"] == own["n"].min()]
-        n = np.array([own["n"].min(), rows["n"].max()], float)
-        look = {"color": INK, "linewidth": 0.9, "dash_capstyle": "round"}
-        look["linestyle"] = (0, (0.1, 2.0) if slope <= -0.5 else (0.1, 2.0, 0.1, 5.0))
-        ax.plot(n, GUIDE_LIFT * first[quantity].max() * (n / n[0]) ** slope, **look)
-        sheet.key(rf"$\propto n^{{{_exponent(slope)}}}$", last=True, **look)
-
-
-def _exponent(slope: float) -> str:
-    simple = Fraction(slope).limit_denominator(12)
-    return str(simple) if abs(simple - slope) < 1e-6 else f"{slope:.3g}"
-
-
-def _list_slopes(
-    ax: Axes, curves: dict[str, pd.DataFrame], quantity: str, styles: dict[str, Style]
-) -> None:
-    """Beside the panel, in the order in which the curves end."""
-    ends = pd.DataFrame([own.iloc[-1] for own in curves.values()]).dropna(subset=quantity)
-    ends = ends[ends[f"{quantity}_n_min"].notna()].sort_values(
-        quantity, ascending=False, kind="stable"
-    )
-    if ends[f"{quantity}_slope"].isna().all():
-        return
-    looks = [styles[label] for label in ends["label"]]
-    dashed = any(style.dashes for style in looks)
-    ax.legend(
-        [Line2D([], [], **(style.line if dashed else style.points)) for style in looks],
-        list(map(with_error, ends[f"{quantity}_slope"], ends[f"{quantity}_slope_se"])),
-        title="slope",
-        loc="upper left",
-        bbox_to_anchor=(1.02, 1.0),
-        frameon=True,
-        fancybox=False,
-        facecolor="#f4f4f4",
-        edgecolor="none",
-        borderpad=0.3,
-        handlelength=2.0 if dashed else 0.6,
-        handletextpad=0.3,
-        labelspacing=0.2,
-    )
-
-
 def explanation(rows: pd.DataFrame, quantities: list[str], delta: float) -> str:
     """The sentences of a caption that say what the marks of these panels are."""
     low, high = rows["replicates"].min(), rows["replicates"].max()
@@ -178,8 +135,10 @@ def explanation(rows: pd.DataFrame, quantities: list[str], delta: float) -> str:
             f"For {skewed} of the {len(rows)} means the excess risk is so skewed that the "
             "interval may cover less."
         ]
-    if (rows[quantities] <= ROUNDING).any(axis=None):
-        said += ["A mean of 0 is drawn in the shaded row, off the logarithmic scale."]
+    if (settled(rows)[quantities] <= ROUNDING).any(axis=None):
+        said += ["A mean of 0, to numerical precision, is drawn in the shaded row."]
+    if any(((rows[q] > 0) & (rows[f"{q}_low"] <= 0)).any() for q in quantities):
+        said += ["An interval that reaches 0 runs off the scale."]
     if infinite := int(np.isinf(rows[quantities]).sum(axis=1).sum()):
         said += [f"Infinite means, of which there are {infinite}, are not drawn."]
     said += [r"The thick grey line is $1 - 2L^*$, which no excess risk can exceed."]
@@ -220,33 +179,37 @@ def draw_panels(
     sheet: Sheet,
     rows: pd.DataFrame,
     styles: dict[str, Style],
+    quantities: list[str],
     *,
     x: str,
     label: str,
     log: bool,
-    quantities: list[str],
-    titles: list[str],
-) -> None:
-    """A panel for each `panel` of the rows and each quantity."""
-    parts = [part for _, part in rows.groupby("panel")]
+) -> list[tuple[Axes, pd.DataFrame, str]]:
+    """A panel for each quantity and each `panel` of the rows. Gives each with what it shows."""
+    parts = [part for _, part in settled(rows).groupby("panel")]
     count, scales = len(parts) * len(quantities), "xy" if log else "y"
     if len(parts) == 1:
-        axes = sheet.panels(count, log=scales, aspect=0.75)
-        if count == 1:
-            axes[0].set_box_aspect(0.6)
+        axes = sheet.panels(count, log=scales, aspect=0.72)
     else:
         columns = len(parts) if len(quantities) > 1 else None
+        aspect = 0.6 if len(parts) in (2, 4) else 0.85
         axes = sheet.panels(
             count,
             columns=columns,
             log=scales,
-            aspect=0.95 if len(parts) > 2 else 0.7,
+            aspect=aspect,
+            sharex=True,
             sharey="row" if columns else True,
         )
+    if count == 1:
+        axes[0].set_box_aspect(0.6)
+    panels = []
     for index, quantity in enumerate(quantities):
         own = axes[index * len(parts) :][: len(parts)]
-        for ax, part, title in zip(own, parts, titles, strict=True):
-            draw_panel(sheet, ax, part, x, quantity, styles)
-            ax.set_title(title * (index == 0))
+        panels += [(ax, part, quantity) for ax, part in zip(own, parts, strict=True)]
         sheet.label(own, y=QUANTITIES[quantity])
+    for ax, part, quantity in panels:
+        _draw_panel(sheet, ax, part, x, quantity, styles)
+        sheet.prefer_ticks(ax, rows[x])
     sheet.label(axes, x=label)
+    return panels

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.axes import Axes
 
+from bayesgap.figures.curves import settled
 from bayesgap.figures.kit import GREY, SURROGATE_EXCESS, Plot, Sheet, Style, literal, style_of
 from bayesgap.figures.kit.cells import shown
 from bayesgap.study.claims.theorem_9 import NO_APPROXIMATION
@@ -34,8 +35,13 @@ DIAGONAL = {"color": GREY, "linewidth": 0.7, "linestyle": (0, (1, 1.5)), "zorder
 def plots(results: Results) -> Iterator[Plot]:
     if "summary" not in results:
         return
-    cells = results["summary"]
-    known = cells.dropna(subset=["approximation_error", "surrogate_excess"])[COLUMNS]
+    cells = results["summary"].dropna(subset="approximation_error")
+    cells = cells[cells["loss"].isin(cells.dropna(subset="surrogate_excess")["loss"])]
+    # Beside classes that have an approximation error, those with none would only crowd an edge.
+    largest = cells.groupby(["experiment", "classifier"])["approximation_error"].transform("max")
+    is_partial = 0 < (largest > NO_APPROXIMATION).sum() < len(cells)
+    cells = cells[largest > NO_APPROXIMATION] if is_partial else cells
+    known = cells.dropna(subset="surrogate_excess")[COLUMNS]
     if known.empty:
         return
     caption = (
@@ -49,22 +55,24 @@ def plots(results: Results) -> Iterator[Plot]:
             " On the right are the two terms of Theorem 9's bound (35), wherever it applies; above "
             "the diagonal the estimation term is the larger."
         )
+    if is_partial:
+        caption += " Classes that have no approximation error at any $n$ are left out."
     if (known["approximation_error"] <= NO_APPROXIMATION).any():
-        caption += " Classes that hold the best score function are in the strip marked 0."
+        caption += " An approximation error of 0 is drawn in the shaded strip."
     if not known["approximation_exact"].all():
         caption += (
             " Where it cannot be computed exactly, the approximation error is an upper bound."
         )
     caption += " Standard errors are in the data file."
-    counted = cells[cells["approximation_error"].notna() & cells["loss"].isin(known["loss"])]
     title = "Estimation against approximation error"
-    yield Plot("error-terms", title, caption, known, _draw, **shown(counted))
+    yield Plot("error-terms", title, caption, known, _draw, **shown(cells))
 
 
 def _draw(sheet: Sheet, rows: pd.DataFrame) -> None:
     panels = {pair: texts for pair, texts in PANELS.items() if rows[pair[1]].notna().any()}
     negligible = rows["approximation_error"] <= NO_APPROXIMATION
-    axes = sheet.panels(len(panels), log="xy", aspect=0.9)
+    rows = settled(rows)
+    axes = sheet.panels(len(panels), log="xy", aspect=0.8)
     for ax, ((x, y), (title, x_label, y_label)) in zip(axes, panels.items(), strict=True):
         known = rows.assign(x=rows[x].mask(negligible, 0.0), y=rows[y]).dropna(subset=["x", "y"])
         for (loss, family), own in known.groupby(["loss", "family"]):

@@ -41,7 +41,7 @@ def plots(results: Results) -> Iterator[Plot]:
         ],
         ignore_index=True,
     )
-    for subject, page in pages(rows, most=9):
+    for subject, page in pages(rows, most=12):
         fitted = page[page["kind"] == "fitted"]
         yield Plot(
             "plane", "Fitted and Bayes boundaries", CAPTION, page, _draw, subject, **shown(fitted)
@@ -51,7 +51,7 @@ def plots(results: Results) -> Iterator[Plot]:
 def _draw(sheet: Sheet, rows: pd.DataFrame) -> None:
     fitted, styles = labelled(rows[rows["kind"] == "fitted"])
     count = rows["panel"].nunique()
-    axes = sheet.panels(count, aspect=1.0)
+    axes = sheet.panels(count, columns=4 if count > 6 else None, aspect=1.0)
     for ax, (panel, own) in zip(axes, rows.groupby("panel"), strict=True):
         _draw_problem(sheet, ax, own)
         for index, (label, line) in enumerate(
@@ -59,7 +59,7 @@ def _draw(sheet: Sheet, rows: pd.DataFrame) -> None:
         ):
             _draw_boundary(ax, line, styles[label], index)
             sheet.key(label, **styles[label].line)
-        ax.set_title(f"{literal(own['experiment'].iloc[0])}, $n$ = {own['n'].iloc[0]:,}")
+        ax.set_title(f"{literal(own['experiment'].iloc[0])}\n$n$ = {own['n'].iloc[0]:,}")
     sheet.label(axes, x="$x_1$", y="$x_2$")
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from bayesgap.figures import curves
+from bayesgap.figures import curves, slopes
 from bayesgap.figures.kit import Plot, Sheet, literal
 from bayesgap.figures.kit.cells import in_panels, labelled, pages, shown
 from bayesgap.study.claims.theorem_9 import THEOREM_9_RATE
@@ -51,9 +51,9 @@ def _headline(cells: pd.DataFrame, results: Results) -> Iterator[Plot]:
     hardest = cells[cells["experiment"].isin(slowest.index)]
     hardest = hardest.sort_values("experiment", key=lambda name: -name.map(slowest), kind="stable")
     lead = (
-        "Theorem 9's rate $n^{-1/(2s)}$ cannot be improved. Each panel is an experiment in which "
-        "a classifier attains it, and shows the mean excess risk $L - L^*$ against the sample "
-        "size $n$."
+        "Theorem 9's rate $n^{-1/(2s)}$ is attained. Each panel is an experiment in which a "
+        "classifier learns at that rate and no faster, and shows the mean excess risk $L - L^*$ "
+        "against the sample size $n$."
     )
     for subject, rows in pages(in_panels(hardest)[[*curves.COLUMNS, "bound_sharp"]]):
         title = "Theorem 9's rate is attained"
@@ -76,47 +76,27 @@ def _plot(
             rates = results["rates"][results["rates"]["quantity"] == quantity]
             rates = rates.set_index(["experiment", "classifier"])[RATE_COLUMNS].astype(float)
             rows = rows.join(rates.add_prefix(f"{quantity}_"), on=["experiment", "classifier"])
-        caption += _on_slopes(rows, quantities)
+        caption += slopes.explanation(rows, quantities)
     draw = partial(_draw, quantities=quantities, group=group)
     return Plot("rates", title, " ".join(caption), rows, draw, subject, **shown(rows))
 
 
-def _on_slopes(rows: pd.DataFrame, quantities: list[str]) -> list[str]:
-    said = []
-    if rows["excess_risk_guaranteed"].notna().any():
-        surrogate = " (for the surrogate excess, $n^{-1/2}$)" * (len(quantities) > 1)
-        said += [
-            f"Dotted guides, at an arbitrary height, fall like Theorem 9's $n^{{-1/(2s)}}$"
-            f"{surrogate}, which it guarantees when the class holds the best score function."
-        ]
-    fitted = rows[rows["excess_risk_n_min"].notna()]
-    slopes = fitted[[f"{quantity}_slope" for quantity in quantities]]
-    if slopes.notna().any(axis=None):
-        starts = fitted["excess_risk_n_min"].unique()
-        span = (
-            f"from $n$ = {starts[0]:,.0f} on"
-            if len(starts) == 1
-            else "over the range in the data file"
-        )
-        said += [
-            f"Beside a panel are its least-squares slopes {span}, each with the standard error of "
-            "its last digits in brackets."
-        ]
-    if any((rows[q].notna() & rows[f"{q}_slope"].isna()).any() for q in quantities):
-        said += ["A curve gets no slope where one of its means cannot be told from 0."]
-    return said
-
-
 def _draw(sheet: Sheet, rows: pd.DataFrame, quantities: list[str], group: str | None) -> None:
     rows, styles = labelled(rows)
-    titles = []
-    for _, part in rows.groupby("panel"):
-        experiment = part["experiment"].iloc[0]
-        title = experiment.removeprefix(group or "").strip()
-        is_split = rows.loc[rows["experiment"] == experiment, "panel"].nunique() > 1
-        if is_split and part["family"].nunique() == 1:
-            title = ", ".join(filter(None, [title, part["family"].iloc[0]]))
-        titles.append(literal(title))
-    curves.draw_panels(
-        sheet, rows, styles, x="n", label="$n$", log=True, quantities=quantities, titles=titles
-    )
+    panels = curves.draw_panels(sheet, rows, styles, quantities, x="n", label="$n$", log=True)
+    for ax, part, quantity in panels:
+        if quantity == quantities[0]:
+            ax.set_title(_title(part, rows, group))
+        if f"{quantity}_slope" in part:
+            slopes.draw_guides(sheet, ax, part, quantity)
+            slopes.list_slopes(ax, part, quantity, styles)
+
+
+def _title(part: pd.DataFrame, rows: pd.DataFrame, group: str | None) -> str:
+    """What tells this panel from the others of its figure."""
+    experiment = part["experiment"].iloc[0]
+    words = [experiment.removeprefix(group or "").strip()]
+    is_split = rows.loc[rows["experiment"] == experiment, "panel"].nunique() > 1
+    if is_split and part["family"].nunique() == 1:
+        words.append(part["family"].iloc[0])
+    return literal(", ".join(filter(None, words)))

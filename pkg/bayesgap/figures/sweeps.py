@@ -40,13 +40,8 @@ def _draw(sheet: Sheet, rows: pd.DataFrame, argument: str, quantities: list[str]
     rows, styles = labelled(rows)
     values = sorted(rows["sweep_value"].unique())
     log = bool(0 < LOGARITHMIC_FROM * values[0] <= values[-1])
-    curves.draw_panels(
-        sheet,
-        rows,
-        styles,
-        x="sweep_value",
-        label=literal(argument),
-        log=log,
-        quantities=quantities,
-        titles=[""] * rows["panel"].nunique(),
+    panels = curves.draw_panels(
+        sheet, rows, styles, quantities, x="sweep_value", label=literal(argument), log=log
     )
+    for ax, _, _ in panels if not log else ():
+        ax.locator_params("x", nbins=4, steps=[1, 2, 5, 10])

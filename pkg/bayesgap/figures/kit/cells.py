@@ -9,7 +9,7 @@ from bayesgap.figures.kit.styles import Style, styles_of
 from bayesgap.figures.kit.text import literal
 
 CURVES_PER_PANEL = 6
-PANELS_PER_PAGE = 12
+PANELS_PER_PAGE = 9
 
 
 def in_panels(cells: pd.DataFrame, most: int = CURVES_PER_PANEL) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Finishing a figure: ticks, line breaks, and a legend and notes below the panels."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from math import ceil
@@ -22,6 +23,8 @@ MARGIN = 0.04
 LEADING = 1.25 / 72
 """The height of a line, for each point of type."""
 LINE_SPACING = 1.15
+LABEL_EMS = 3.5
+"""What the other axis's labels take of a panel's cell."""
 _UNLABELLED = re.compile(r"|_(child|container)\d+|_nolegend_")
 
 
@@ -36,8 +39,8 @@ def finish(
     for ax in figure.axes:
         _set_limits(ax)
     _set_ticks(figure, zeros, ticks)
-    titles = _fit_texts(figure)
-    panels = figure.get_figheight() + titles
+    _fit_texts(figure)
+    panels = figure.get_figheight() + _place_titles(figure)
     below = _add_notes(figure, notes)
     below = _add_legend(figure, {**keys, **_labelled(figure, keys)}, below)
     # A whole number of pixels, so that the PNG and the PDF have the same shape.
@@ -79,9 +82,7 @@ def _set_ticks(
                 done |= {(other, name) for other in group}
                 if with_zero:
                     make_room_for_zero(ax, name)
-                # What the labels, and a legend beside the panel, leave of its cell.
-                beside = name == "x" and any(other.get_legend() for other in figure.axes)
-                ems = length * 72 / rcParams["xtick.labelsize"] - 3.5 - 5.5 * beside
+                ems = length * 72 / rcParams["xtick.labelsize"] - LABEL_EMS
                 wanted = preferred.get(ax, ()) if name == "x" else ()
                 set_log_ticks(getattr(ax, f"{name}axis"), ems, with_zero, wanted)
 
@@ -100,9 +101,7 @@ def _cell(ax: Axes) -> tuple[float, float]:
     return width * len(place.colspan) / columns, height * len(place.rowspan) / rows
 
 
-def _fit_texts(figure: Figure) -> float:
-    """Break titles and labels into lines that fit. Gives the height that the titles need."""
-    lines: dict[int, int] = {}
+def _fit_texts(figure: Figure) -> None:
     for ax in figure.axes:
         width, height = _cell(ax)
         for text in (ax.title, ax.xaxis.label, *(t for t in ax.texts if t.get_gid() == "message")):
@@ -110,12 +109,26 @@ def _fit_texts(figure: Figure) -> float:
         _fit(ax.yaxis.label, height - 0.3)
         for text in ax.texts:
             text.set_text(drawable(text.get_text()))
-        # Left to itself, matplotlib measures the whole panel to place a title on every drawing.
-        ax.set_title(ax.get_title(), y=1.0)
-        if (place := ax.get_subplotspec()) and ax.get_title():
-            row = place.rowspan.start
-            lines[row] = max(lines.get(row, 0), ax.get_title().count("\n") + 1)
-    return sum(lines.values()) * rcParams["axes.titlesize"] * LEADING
+
+
+def _place_titles(figure: Figure) -> float:
+    """Level in each row, and above the panels' own legends. Gives the height that they take."""
+    rows = defaultdict(list)
+    for ax in figure.axes:
+        if place := ax.get_subplotspec():
+            rows[place.rowspan.start].append(ax)
+    total = 0.0
+    for axes in rows.values():
+        legends = [legend for ax in axes if (legend := ax.get_legend())]
+        strip = max(
+            (legend.get_window_extent().height / figure.dpi for legend in legends), default=0
+        )
+        for ax in axes:
+            # Without y, matplotlib measures the whole panel to place a title on every drawing.
+            ax.set_title(ax.get_title(), y=1.0, pad=rcParams["axes.titlepad"] + 72 * strip)
+        lines = max(len(ax.get_title().splitlines()) for ax in axes)
+        total += strip + lines * rcParams["axes.titlesize"] * LEADING
+    return total
 
 
 def _fit(text: Text, room: float) -> None:

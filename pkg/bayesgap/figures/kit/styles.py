@@ -40,11 +40,11 @@ FAMILIES = {
     "linear": "o",
     "stumps": "s",
     "kernel": "D",
-    "svm": "p",
+    "svm": ">",
     "halfspace": "^",
     "dictionary": "v",
 }
-OTHER_FAMILIES = ("X", "P", "*", "h", "<", ">")
+OTHER_FAMILIES = ("X", "P", "<", "d", "p", "*")
 DASHES = ((), (4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2), (2.2, 2.2), (4, 1, 1, 1, 1, 1), (8, 1.5))
 
 

@@ -45,7 +45,7 @@ def shade_zero_band(ax: Axes, name: str) -> None:
     """Set the band apart, since it is not on the axis's scale."""
     along, across = [0, 1, 1, 0], np.array([0, 0, 1, 1]) * 2 * ZERO_ROW
     corners = (along, across) if name == "y" else (across, along)
-    ax.fill(*corners, transform=ax.transAxes, color="#efefef", linewidth=0, zorder=0.5)
+    ax.fill(*corners, transform=ax.transAxes, color="#efefef", linewidth=0, zorder=1.8)
 
 
 def _choices(low: float, high: float, preferred: Sequence[float]) -> Iterator[Ticks]:
@@ -73,7 +73,7 @@ def _choices(low: float, high: float, preferred: Sequence[float]) -> Iterator[Ti
 
 
 def _written(ticks: list[float]) -> Ticks:
-    is_short = all(1e-3 <= t < 1e5 for t in ticks)
+    is_short = all(1e-4 <= t < 1e5 for t in ticks)
     return ticks, [f"{t:,.6g}" if is_short else _scientific(t) for t in ticks]
 
 
