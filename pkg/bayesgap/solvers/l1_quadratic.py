@@ -11,6 +11,7 @@ import numpy as np
 
 from bayesgap._compiled import compiled
 from bayesgap._types import Array
+from bayesgap.solvers.dense import add_multiple, dot
 
 
 @compiled
@@ -39,14 +40,14 @@ def minimise_quadratic(
             k = support[a]
             descent[a], outward[a] = -g[k] - multiplier * signs[k], signs[k]
             room -= abs(c[k])
-        solve_lower(U, descent, size)
-        solve_lower(U, outward, size)
+        _solve_lower(U, descent, size)
+        _solve_lower(U, outward, size)
         if size:
-            overshoot = np.dot(outward[:size], descent[:size]) - room
-            rise = max(overshoot / np.dot(outward[:size], outward[:size]), -multiplier)
+            overshoot = dot(outward[:size], descent[:size]) - room
+            rise = max(overshoot / dot(outward[:size], outward[:size]), -multiplier)
             multiplier += rise
-            _subtract(descent[:size], rise, outward[:size])
-            solve_upper(U, descent, size)
+            add_multiple(-rise, outward[:size], descent)
+            _solve_upper(U, descent, size)
 
         step, leaving = 1.0, -1
         for a in range(size):
@@ -57,7 +58,7 @@ def minimise_quadratic(
             k = support[a]
             c[k] += step * descent[a]
             g[k] += ridge * step * descent[a]
-            _subtract(g, -step * descent[a], H[k])
+            add_multiple(step * descent[a], H[k], g)
         if leaving >= 0:
             k = support[leaving]
             g[k] -= ridge * c[k]
@@ -81,13 +82,7 @@ def minimise_quadratic(
 
 
 @compiled
-def _subtract(x: Array, multiple: float, y: Array) -> None:
-    for i in range(len(x)):
-        x[i] -= multiple * y[i]
-
-
-@compiled
-def solve_lower(U: Array, x: Array, size: int) -> None:
+def _solve_lower(U: Array, x: Array, size: int) -> None:
     """x ← U⁻ᵀx, on the leading `size` coordinates."""
     for a in range(size):
         x[a] /= U[a, a]
@@ -97,10 +92,10 @@ def solve_lower(U: Array, x: Array, size: int) -> None:
 
 
 @compiled
-def solve_upper(U: Array, x: Array, size: int) -> None:
+def _solve_upper(U: Array, x: Array, size: int) -> None:
     """x ← U⁻¹x, on the leading `size` coordinates."""
     for a in range(size - 1, -1, -1):
-        x[a] = (x[a] - np.dot(U[a, a + 1 : size], x[a + 1 : size])) / U[a, a]
+        x[a] = (x[a] - dot(U[a, a + 1 : size], x[a + 1 : size])) / U[a, a]
 
 
 @compiled
@@ -108,7 +103,7 @@ def _append(U: Array, H: Array, ridge: float, support: Array, size: int) -> None
     k, column = support[size], np.empty(size)
     for a in range(size):
         column[a] = H[k, support[a]]
-    solve_lower(U, column, size)
+    _solve_lower(U, column, size)
     rest = H[k, k]
     for a in range(size):
         U[a, size] = column[a]

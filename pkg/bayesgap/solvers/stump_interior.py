@@ -18,17 +18,33 @@ from bayesgap.solvers.stump_matrix import MAX_TIED, StumpMatrix
 from bayesgap.solvers.stump_path import CentralPath
 
 _MAX_STEPS = 1_000
+_MAX_WORK = 1e13
 _PATIENCE = 60  # steps on one working set
 _NEW = 60  # stumps added at a time, or half as many as there are if that is more
 
 
-def interior_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float) -> Solution:
-    """Minimise Σ wᵢ ℓ(yᵢ (Ac)ᵢ) over ‖c‖₁ ≤ radius. The weights w sum to 1."""
+def pointwise_bound(masses: Array, loss: Loss, radius: float) -> float:
+    """The least mean loss if each point, with these masses of its two labels, chose its own score.
+
+    When a vote attains it, the path's multipliers could prove as much only with every stump in the
+    working set. A point's best score is where two pieces meet, or at an end of the range.
+    """
+    a, b = np.array(loss.pieces, dtype=np.float64)
+    k, other = np.nonzero(a[:, None] > a)
+    corners = np.append((b[other] - b[k]) / (a[k] - a[other]), radius).clip(-radius, radius)
+    corners = np.append(corners, -corners)
+    return float((masses @ loss(np.stack([corners, -corners]))).min(axis=1).sum())
+
+
+def interior_vote(
+    A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float, bound: float
+) -> Solution:
+    """Minimise Σ wᵢ ℓ(yᵢ (Ac)ᵢ) over ‖c‖₁ ≤ radius, given a lower `bound`. The weights sum to 1."""
     pieces = np.array(loss.pieces, dtype=np.float64)
     whole = A.width <= max(_NEW, len(A.starts))
     size = np.abs(A.correlations(w * y))
     columns = A.distinct(size >= 0) if whole else A.widen(np.zeros(1, np.int64), size, 0.0, _NEW)
-    found, bound, size = _generate(CentralPath(A, y, w, pieces, radius, columns))
+    found, bound, size = _generate(CentralPath(A, y, w, pieces, radius, columns), bound)
     c, objective, steps = found.coef, found.objective, found.iterations
 
     tied = size >= size.max() - 1e3 * tolerance(objective) / radius
@@ -51,12 +67,12 @@ def interior_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float)
     return Solution(c, objective, max(objective - bound, 0.0), steps)
 
 
-def _generate(path: CentralPath) -> tuple[Solution, float, Array]:
+def _generate(path: CentralPath, bound: float) -> tuple[Solution, float, Array]:
     """The best vote along the path, the best lower bound, and the last |g|."""
     objective, columns, c = path.objective, path.columns, path.c
-    bound, pruned_at, steps, since = 0.0, np.inf, 0, 0  # no loss is negative
+    pruned_at, steps, since = np.inf, 0, 0
     size = np.abs(path.g)
-    while steps < _MAX_STEPS and since < _PATIENCE and path.step():
+    while steps < _MAX_STEPS and since < _PATIENCE and path.work < _MAX_WORK and path.step():
         steps, since, size = steps + 1, since + 1, np.abs(path.g)
         inside, outside = size[path.columns].max(), size.max()
         bound = max(bound, path.bound(outside))
@@ -64,7 +80,8 @@ def _generate(path: CentralPath) -> tuple[Solution, float, Array]:
             objective, columns, c = path.objective, path.columns, path.c
         if objective - bound <= tolerance(objective) / 10:
             break
-        if path.radius * (outside - inside) > 0.3 * (path.objective - path.bound(inside)):
+        within = path.bound(inside)  # no vote on the working set is better
+        if within > bound and path.radius * (outside - inside) > 0.3 * (path.objective - within):
             kept = path.columns
             if objective - bound < pruned_at / 2:  # only after real progress, so it cannot cycle
                 pruned_at = objective - bound

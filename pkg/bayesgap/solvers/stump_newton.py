@@ -29,7 +29,7 @@ def newton_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float) -
     signed = w * y
     columns, c, z = np.zeros(1, dtype=np.int64), np.zeros(1), np.zeros(len(y))
     value, slope, curvature = loss.derivatives(z)
-    objective, multiplier, damping = float(w @ value), 0.0, 1e-2
+    objective, multiplier, damping = float(w @ value), 0.0, 0.0
     least_objective = least_gap = np.inf
     stalled = 0
     for iteration in range(_MAX_ITERATIONS + 1):
@@ -48,9 +48,9 @@ def newton_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float) -
         wider = A.widen(columns, size, 0.98 * multiplier, max(_NEW, len(c)))
         columns, c = wider, A.padded(c, columns)[wider]
         working = A.select(columns)
-        H = working.gram(w * np.maximum(curvature, 0))
-        # Damping stands in for curvature where the loss has none, and fades with the gap.
-        ridge = damping * gap / radius**2 + 1e-13 * H[0, 0]
+        # After a step that overshot, damping stands in for curvature where the loss has none.
+        H = working.gram(w * np.maximum(curvature, damping * np.abs(slope).max()))
+        ridge = 1e-3 * gap / radius**2 + 1e-13 * H[0, 0]
         slack = tolerance(objective) / (100 * radius)
         target, multiplier = minimise_quadratic(H, ridge, g[columns], c, radius, slack)
         target *= radius / max(np.abs(target).sum(), radius)
@@ -64,7 +64,7 @@ def newton_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float) -
             if reached <= objective * (1 + 1e-14) + 1e-4 * step * promised or step < 1e-12:
                 break
             step /= 3
-        damping = max(damping / 3, 1e-4) if step == 1 else damping * 10
+        damping = damping / 4 if step == 1 else max(damping * 4, 1e-2)
         c, objective = trial, reached
 
         # On a separable sample Newton's method gains only one unit of margin a step.

@@ -22,7 +22,8 @@ from bayesgap.solvers.stump_path_step import direction, factor, reach, row_terms
 class CentralPath:
     """An iterate: the vote `c` on `columns`, its `objective`, and `g` over all the stumps.
 
-    `primal` holds s, x⁺, x⁻ and x⁰ end to end, and `dual` their multipliers.
+    `primal` holds s, x⁺, x⁻ and x⁰ end to end, and `dual` their multipliers. `work` counts the
+    arithmetic spent on factorisations.
     """
 
     def __init__(
@@ -30,7 +31,7 @@ class CentralPath:
     ) -> None:
         w = np.maximum(w, 1e-40)  # far below any tolerance, and keeps 1/w² finite
         self.A, self.y, self.w, self.radius = A, y, w, radius
-        self._careful = False
+        self._careful, self.work = False, 0
         self.a, self.b = a, b = pieces
         height = max(b.max(), np.abs(a).max())
         slack = (b.max() - b)[:, None] + height / (len(w) * w)
@@ -55,8 +56,9 @@ class CentralPath:
         # as a true gap greater than the sum of the products.
         gap, products = self.objective - self.bound(np.abs(g).max()), primal @ dual
         self._careful |= gap > 1.1 * products
-        U = factor(working, h, 1 / ratios.reshape(2, -1).sum(axis=0), self._careful)
-        system = (working.last, working.starts, self.y, primal, dual, lean, U)
+        L = factor(working, h, 1 / ratios.reshape(2, -1).sum(axis=0), self._careful)
+        self.work += len(L) ** 2 * (len(L) + 10 * len(h) * self._careful)
+        system = (working.last, working.starts, self.y, primal, dual, lean, L)
 
         drift, excess = self._drift(primal, dual, g)
         wanted = -primal * dual

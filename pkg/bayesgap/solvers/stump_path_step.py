@@ -1,28 +1,26 @@
 """The linear algebra of one step along the central path. The symbols are those of `stump_path`."""
 
-import contextlib
-
 import numpy as np
 
 from bayesgap._compiled import compiled
 from bayesgap._types import Array
-from bayesgap.solvers.l1_quadratic import solve_lower, solve_upper
+from bayesgap.solvers.dense import cholesky, dot, forward, solve
 from bayesgap.solvers.stump_matrix import StumpMatrix, correlations, scores
 
 _RIDGE = 4e-15  # the rounding error of Aᵀ h A, as a part of its diagonal
 
 
 def factor(A: StumpMatrix, h: Array, diagonal: Array, careful: bool) -> Array:
-    """A triangular U with UᵀU = Aᵀ h A + diagonal: by Cholesky, or with twice the digits by QR."""
+    """A triangular L with LLᵀ = Aᵀ h A + diagonal: by Cholesky, or with twice the digits by QR."""
     if not careful:
         H = A.gram(h)
-        H.flat[:: len(H) + 1] += diagonal + _RIDGE * H[0, 0]
-        with contextlib.suppress(np.linalg.LinAlgError):
-            return np.ascontiguousarray(np.linalg.cholesky(H, upper=True))
+        ridge = _RIDGE * H[0, 0]
+        H.flat[:: len(H) + 1] += diagonal
+        return cholesky(H, ridge)
     U = np.diag(np.sqrt(diagonal))
     for block in A.blocks(h):
         U = np.linalg.qr(np.vstack([block, U]), mode="r")
-    return np.ascontiguousarray(U)
+    return np.ascontiguousarray(U.T)
 
 
 @compiled
@@ -61,7 +59,7 @@ def direction(
     primal: Array,
     dual: Array,
     lean: Array,
-    U: Array,
+    L: Array,
     wanted: Array,
     drift: Array,
     excess: float,
@@ -71,7 +69,7 @@ def direction(
     Eliminating the rest leaves (Aᵀ h A + 1/E) Δc + κ Δλ = right and κ·Δc − γ Δλ = −spare, where
     D = x/z, E = D⁺ + D⁻ and κ = (D⁺ − D⁻)/E.
     """
-    n, width = len(y), len(U)
+    n, width = len(y), len(L)
     rows, level = len(lean) * n, dual[-1]
     dp, dd = np.empty(len(primal)), np.empty(len(primal))
     push, shift = np.empty(n), np.empty(n)
@@ -98,24 +96,22 @@ def direction(
         right[j] = free[j] / (Dp + Dm) - right[j]
         gamma += 4 * Dp * Dm / (Dp + Dm)
         spare += 2 * (up * Dm + um * Dp) / (Dp + Dm)
-    across = kappa.copy()
-    solve_lower(U, right, width)
-    solve_lower(U, across, width)
-    rise = (np.dot(across, right) + spare) / (np.dot(across, across) + gamma)
+    across = forward(L, kappa)
+    rise = (dot(across, forward(L, right)) + spare) / (dot(across, across) + gamma)
     for j in range(width):
-        right[j] -= rise * across[j]
-    solve_upper(U, right, width)
+        right[j] -= rise * kappa[j]
+    dc = solve(L, right)
 
     dd[-1], dp[-1] = rise, (wanted[-1] - primal[-1] * rise) / level
     for j in range(width):
         p, m = rows + j, rows + width + j
-        dg = (free[j] - right[j]) / (primal[p] / dual[p] + primal[m] / dual[m]) - kappa[j] * rise
+        dg = (free[j] - dc[j]) / (primal[p] / dual[p] + primal[m] / dual[m]) - kappa[j] * rise
         dd[p] += rise + dg
         dd[m] += rise - dg
         small, large, sign = (m, p, 1) if kappa[j] > 0 else (p, m, -1)
         dp[small] = (wanted[small] - primal[small] * dd[small]) / dual[small]
-        dp[large] = dp[small] + sign * right[j]
-    df = scores(last, starts, right)
+        dp[large] = dp[small] + sign * dc[j]
+    df = scores(last, starts, dc)
     for k in range(len(lean)):
         for i in range(n):
             at = k * n + i

@@ -15,7 +15,7 @@ from bayesgap._types import Array
 from bayesgap.losses import Loss
 from bayesgap.solvers.certificate import Solution
 from bayesgap.solvers.rows import merge_rows
-from bayesgap.solvers.stump_interior import interior_vote
+from bayesgap.solvers.stump_interior import interior_vote, pointwise_bound
 from bayesgap.solvers.stump_matrix import StumpMatrix, all_stumps, scramble
 from bayesgap.solvers.stump_newton import newton_vote
 
@@ -48,8 +48,11 @@ def solve_vote(
         masses = masses[:, :: int(orientation)]
         point, side = np.nonzero(masses)
         A = StumpMatrix(points.last[order[point]], points.starts)
-        solve = newton_vote if loss.pieces is None else interior_vote
-        solution = solve(A, 1.0 - 2 * side, masses[point, side], loss, radius)
+        problem = (A, 1.0 - 2 * side, masses[point, side], loss, radius)
+        if loss.pieces is None:
+            solution = newton_vote(*problem)
+        else:
+            solution = interior_vote(*problem, pointwise_bound(masses, loss, radius))
         twin, sign = A.twins
         shared = solution.coef[twin] * sign / np.bincount(twin)[twin]
         solution = replace(solution, coef=orientation * shared)
