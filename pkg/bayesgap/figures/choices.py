@@ -1,20 +1,21 @@
 """The radius and the width that (35) and the excess risk would choose, and a radius that grows."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
-from bayesgap.figures.kit import EXCESS_RISK, GREY, INK, Plot, Sheet, literal, style_of
+from bayesgap.figures.kit import EXCESS_RISK, GREY, INK, Plot, Sheet, Style, literal, style_of
 from bayesgap.figures.kit.cells import labelled, pages, shown
 from bayesgap.study.results import Results
 
 ORDER = 1300
-TERMS = {
+TERMS: dict[str, tuple[str, dict[str, Any]]] = {
     "bound": ("bound (35)", {"color": INK, "linestyle": "--"}),
     "estimation_term": ("estimation term", {"color": GREY, "linestyle": "-."}),
     "approximation_term": ("approximation term", {"color": GREY, "linestyle": (0, (2, 1))}),
 }
-CHOSEN = {"marker": "o", "markersize": 9, "fillstyle": "none", "color": INK, "linestyle": "none"}
+CHOSEN: dict[str, Any] = Style(INK).points | {"markersize": 9, "fillstyle": "none"}
 
 
 def plots(results: Results) -> Iterator[Plot]:

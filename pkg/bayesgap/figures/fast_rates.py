@@ -17,7 +17,7 @@ def plots(results: Results) -> Iterator[Plot]:
     rows = results["fast_rates"].dropna(subset="predicted").sort_values("exponent", kind="stable")
     if len(rows):
         caption = (
-            r"The slope of $\log\mathbb{E}[L - L^*]$ against $\log n$, where $|2\eta - 1| = |x|^g$. "
+            r"The slope of $\log\mathbb{E}[L - L^*]$ in $\log n$, where $|2\eta - 1| = |x|^g$. "
             "Markers are measured, with 95% bootstrap intervals, and set a little apart. Dotted "
             "lines join the predictions, and dashed ones are what Theorem 9 guarantees of a class "
             "that holds $f^*$. A hard margin, or a mean lost in noise, has no marker."

@@ -1,6 +1,7 @@
 """Our measurements beside published results: Efron's, Long and Servedio's, and the benchmarks'."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ ORDER = 1400
 CURVE_COLUMNS = """
 experiment classifier family loss n bayes_risk excess_risk excess_risk_low excess_risk_high
 """.split()  # noqa: SIM905 (a header reads best as one)
-REFERENCE = {"marker": "_", "markersize": 14, "color": INK, "linestyle": "none"}
+REFERENCE: dict[str, Any] = {"marker": "_", "markersize": 14, "color": INK, "linestyle": "none"}
 
 
 def plots(results: Results) -> Iterator[Plot]:
@@ -43,6 +44,8 @@ def plots(results: Results) -> Iterator[Plot]:
         cells = results["summary"][CURVE_COLUMNS]
         cells = cells[cells["experiment"].isin(results["bayes_risks"]["experiment"])]
         cells = cells[cells.groupby("experiment")["n"].transform("nunique") > 1]
+        several = cells.groupby("experiment")["family"].transform("nunique") > 1
+        cells = cells[several] if several.any() else cells
         caption = "Learning curves on published benchmarks. Bands are 95% Student's $t$ intervals."
         for subject, rows in pages(
             cells.assign(panel=cells.groupby("experiment").ngroup()), most=6
@@ -58,8 +61,8 @@ def _draw_efron(sheet: Sheet, rows: pd.DataFrame) -> None:
     for ax, (quantity, panel) in zip(axes, rows.groupby("quantity", sort=False), strict=True):
         for name, own in panel.groupby("classifier"):
             x, y, reach = own["distance"], own["ours"], 2 * own["ours_se"]
-            look = {"style": styles[name], "label": literal(name), "linestyle": "none"}
-            sheet.curve(ax, x, y, y - reach, y + reach, **look)
+            bars = y - reach, y + reach
+            sheet.curve(ax, x, y, *bars, style=styles[name], label=literal(name), linestyle="none")
             ax.plot(x, own["reference"], zorder=1, **REFERENCE)
         ax.set(xlabel="distance", ylabel=quantity.replace("n ×", r"$n\,\times$"))
         ax.margins(x=0.15)
@@ -69,7 +72,7 @@ def _draw_efron(sheet: Sheet, rows: pd.DataFrame) -> None:
 def _draw_noise(sheet: Sheet, rows: pd.DataFrame) -> None:
     names = sorted(rows["classifier"].unique())
     axes = sheet.panels(rows["quantity"].nunique(), sharey=True, aspect=0.5 + len(names) / 40)
-    upright = REFERENCE | {"marker": "|"}
+    upright: dict[str, Any] = REFERENCE | {"marker": "|"}
     for ax, (quantity, own) in zip(axes, rows.groupby("quantity", sort=False), strict=True):
         place = np.searchsorted(names, own["classifier"])
         ax.plot(own["reference"], place, label="reference", **upright)
@@ -88,5 +91,5 @@ def _draw_curves(sheet: Sheet, rows: pd.DataFrame) -> None:
         for label, own in panel.groupby("label"):
             curve = own["excess_risk"], own["excess_risk_low"], own["excess_risk_high"]
             sheet.curve(ax, own["n"], *curve, style=styles[label], label=label)
-        ax.set_title(f"{literal(name)}, $L^*$ = {panel['bayes_risk'].iloc[0]:.4f}")
+        ax.set_title(f"{literal(name)}\n$L^*$ = {panel['bayes_risk'].iloc[0]:.4f}")
     sheet.label(axes, x="$n$", y=EXCESS_RISK)

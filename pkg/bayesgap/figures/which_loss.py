@@ -43,13 +43,13 @@ def _draw(sheet: Sheet, rows: pd.DataFrame) -> None:
     for ax, (_, own) in zip(axes, rows.groupby("panel"), strict=True):
         ax.axvline(1, color=GREY, linewidth=0.7)
         for row in own.itertuples():
-            look = style_of(row.loss, row.family).points | {"fillstyle": "full"}
-            look["markerfacecolor"] = look["color"] if row.behind else "white"
+            look = style_of(row.loss, row.family).points
+            look.update(fillstyle="full", markerfacecolor=look["color"] if row.behind else "white")
             ax.errorbar(row.ratio, place[row.loss], xerr=2 * row.ratio_se, elinewidth=0.8, **look)
-        ax.set_title(f"{literal(own['experiment'].iloc[0])}, $n$ = {own['n'].iloc[0]:,}")
+        ax.set_title(f"{literal(own['experiment'].iloc[0])}\n$n$ = {own['n'].iloc[0]:,}")
         ax.set_yticks(list(place.values()), [literal(loss[:24]) for loss in place])
         ax.set_ylim(len(place) - 0.4, -0.6)
-    sheet.label(axes, x="over the best")
+    sheet.label(axes, x="excess over the best's")
 
 
 def _floors(sheet: Sheet, rows: pd.DataFrame) -> None:

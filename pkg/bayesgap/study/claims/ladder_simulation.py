@@ -26,7 +26,7 @@ class Problem(Settings):
 
     name: Label
     losses: list[str] = Field(min_length=1, max_length=20)
-    radius: Real = Field(2.0, ge=1e-3, le=20)
+    radius: Real = Field(default=2.0, ge=1e-3, le=20)
     atoms: Whole | None = None
     strength: Real = 0.75
     margin: Real | None = None

@@ -41,14 +41,14 @@ def _references(series: Series, truth: LongServedio) -> list[Reference]:
     w, least = plane_minimiser(atoms, loss, setting(last, "radius"))
     limit = float(atoms.weights @ (0.5 + sign(atoms.X @ w) * (0.5 - atoms.eta)))
     gap, ours = max(least - float(loss.minimal_risk(1 - truth.rate)), 0.0), facts.approximation
-    terms = [
+    expected, term, raised = [
         approximation_term(a, s=constants.s, c=constants.c_sharp)
         for a in (gap, ours.value, ours.value + ours.error)
     ]
     return [
         Reference(*series.names, "risk", last.n, limit, risk.value, risk.error),
         Reference(*series.names, "approximation error", None, gap, ours.value, ours.error),
-        Reference(*series.names, "approximation term", None, *terms[:2], terms[2] - terms[1]),
+        Reference(*series.names, "approximation term", None, expected, term, raised - term),
     ]
 
 

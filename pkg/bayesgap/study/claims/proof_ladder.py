@@ -132,7 +132,7 @@ def _in_order(proofs: list[list[Rung]], n: int) -> Judgement:
     factor, dearest = max((b.low.mean() / a.top.mean(), b.name) for a, b in pairwise(last))
     evidence = (
         f"{found.evidence}; at n = {n:,}, (40) is {total.value:.3g} ± {total.error:.2g} times the "
-        f"excess, and the dearest step is {dearest}, at least ×{factor:.2g}"
+        f"excess, and the dearest step is {dearest}, about ×{factor:.2g}"
     )
     return Judgement("holds", evidence, total.value)
 
