@@ -10,9 +10,12 @@ from fractions import Fraction
 
 import numpy as np
 
+from bayesgap._compiled import compiled
 from bayesgap._types import Array
+from bayesgap.solvers.dense import add_multiple, cholesky, solve
 
 _STRETCH = 1e4
+_FEW = 8  # columns
 
 
 def nearest_face(G: Array) -> Array:
@@ -33,7 +36,11 @@ def widest_margin(G: Array) -> Array | None:
     thin direction and it is tried again: θ is then the shortest in the stretched space.
     """
     n, k = G.shape
-    if n <= k:  # usually every row is on the margin, and one linear solve does
+    if k <= _FEW:
+        theta, found = _plain_margin(np.ascontiguousarray(G))
+        if found:
+            return theta
+    elif n <= k:  # usually every row is on the margin, and one linear solve does
         try:
             multipliers = np.linalg.solve(G @ G.T, np.ones(n))
         except np.linalg.LinAlgError:
@@ -57,6 +64,50 @@ def widest_margin(G: Array) -> Array | None:
         rows = G @ stretch
         rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     return None
+
+
+@compiled
+def _plain_margin(G: Array) -> tuple[Array, bool]:
+    """The same active-set method by normal equations: quick, but blind to margins under 1e-5.
+
+    On the dual, θ = uᵀG with u ≥ 0, and the rows with u > 0 have Gθ = 1.
+    """
+    n, k = G.shape
+    face, u, theta, size = np.empty(k + 1, np.int64), np.zeros(k + 1), np.zeros(k), 0
+    for _ in range(20 * k):
+        least = np.inf
+        for i in range(n):
+            margin = 0.0
+            for j in range(k):
+                margin += G[i, j] * theta[j]
+            if margin < least:
+                least, face[size] = margin, i
+        if least > 1 - 1e-7:
+            return theta, True
+        u[size] = 0
+        size += 1
+        while size:
+            gram, short = np.zeros((size, size)), np.empty(size)
+            for a in range(size):
+                short[a] = 1
+                for j in range(k):
+                    short[a] -= G[face[a], j] * theta[j]
+                    for b in range(a + 1):
+                        gram[a, b] += G[face[a], j] * G[face[b], j]
+            change, step, leaving = solve(cholesky(gram, 1e-13), short), 1.0, -1
+            for a in range(size):
+                if u[a] + step * change[a] < 0:
+                    step, leaving = -u[a] / change[a], a
+            for a in range(size):
+                u[a] += step * change[a]
+                add_multiple(step * change[a], G[face[a]], theta)
+            if leaving < 0:
+                break
+            size -= 1
+            face[leaving], u[leaving] = face[size], u[size]
+        if size > k:
+            break
+    return theta, False
 
 
 def whole_null_space(A: Array) -> Array:

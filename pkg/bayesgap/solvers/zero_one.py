@@ -16,8 +16,11 @@ from bayesgap.errors import InputError
 from bayesgap.losses import sign
 from bayesgap.solvers.boxes import search_boxes
 from bayesgap.solvers.certificate import Solution
+from bayesgap.solvers.conditioning import standardise, whiten
 from bayesgap.solvers.covering import cover_conflicts
+from bayesgap.solvers.dense import read_only
 from bayesgap.solvers.enumeration import GRAIN, TOTAL, WORST, enumerate_cells, enumeration_cost
+from bayesgap.solvers.gains import halfway, missed, net_weights, offset, prioritised, whole
 from bayesgap.solvers.margin import whole_null_space, widest_margin
 from bayesgap.solvers.rows import merge_rows
 
@@ -25,7 +28,6 @@ MAX_RANK = 5  # always enumerated: four features and an intercept
 MAX_ROWS = {3: 1_000_000, 4: 20_000, 5: 2_500}  # by rank
 _CHEAP = 3e7  # an enumeration of this cost is done at any rank
 _PLAIN = 2e3  # and one of this cost without branch and bound
-_EPS = 2.0**-52
 
 
 def _enumerates(rows: int, rank: int) -> bool:
@@ -47,36 +49,23 @@ def solve_halfspace(
     X: Array, y: Array, weights: Array, *, intercept: bool, max_nodes: int
 ) -> Solution:
     """Minimise the weighted share of rows with sign(w·x + b) ≠ y. `coef` is w, then b."""
-    total = weights.sum()
+    coef, excess, iterations = np.zeros(X.shape[1] + 1), 0.0, 0
     if intercept and X.shape[1] == 1:
         coef, iterations = _threshold(X[:, 0], y, weights)
-        excess = 0.0
+        scores = X[:, 0] * coef[0] + coef[1]
     else:
-        first, positive, negative = merge_rows(X, y, weights)
-        points, v = X[first], positive - negative
-        free = (v != 0) & (intercept or points.any(axis=1))  # no rule can change the rest
-        points, v = points[free], v[free]
-        used = points.any(axis=0)
-        coef, excess, iterations = np.zeros(X.shape[1] + 1), 0.0, 0
+        rows, v, used = net_weights(read_only(X), *merge_rows(X, y, weights), intercept)
         if len(v):
-            points = points[:, used]
-            rule, bound, iterations = _best_rule(points, v, intercept, max_nodes)
-            coef[np.append(used, True)] = rule
-            excess = max(_missed(v, (X @ coef[:-1] + coef[-1])[first[free]]) - bound, 0)
-    objective = weights[sign(X @ coef[:-1] + coef[-1]) != y].sum() / total
+            points = X.take(rows, axis=0).take(used[:-1], axis=1)
+            coef[used], bound, iterations = _best_rule(points, v, intercept, max_nodes)
+        scores = X @ coef[:-1] + coef[-1]
+        excess = max(missed(v, scores[rows]) - bound, 0) if len(v) else 0.0
+    total = weights.sum()
+    objective = missed(y * weights, scores) / total
     # The search compares whole numbers, which hold counts exactly and other weights nearly.
     counts = total < 2**38 and (weights == np.rint(weights)).all()
     gap = excess / total + (0 if counts else 2 * GRAIN / TOTAL)
     return Solution(coef, objective, min(gap, objective), iterations)
-
-
-def _missed(v: Array, scores: Array) -> float:
-    return np.abs(v[sign(scores) * v < 0]).sum()
-
-
-def _whole(v: Array) -> Array:
-    """v in whole numbers that sum to at most TOTAL in size. Scaling by a power of 2 is exact."""
-    return np.rint(np.ldexp(v, TOTAL.bit_length() - 1 - np.frexp(np.abs(v).sum())[1])).astype(int)
 
 
 def _threshold(x: Array, y: Array, weights: Array) -> tuple[Array, int]:
@@ -84,7 +73,7 @@ def _threshold(x: Array, y: Array, weights: Array) -> tuple[Array, int]:
     if not weights.all():
         x, y, weights = x[weights > 0], y[weights > 0], weights[weights > 0]
     order = np.argsort(x)
-    x, below = x[order], np.cumsum(_whole(y * weights)[order])
+    x, below = x[order], np.cumsum(whole(y * weights)[order])
     gains = below[-1] - 2 * below[:-1]
     sizes = np.abs(gains) * (x[:-1] < x[1:])
     best = sizes.max(initial=0)
@@ -95,34 +84,30 @@ def _threshold(x: Array, y: Array, weights: Array) -> tuple[Array, int]:
     cuts = cuts[widths >= widths.max() * (1 - 1e-9)]
     cut = cuts[len(cuts) // 2]
     w = float(np.sign(gains[cut]))
-    return np.array([w, _halfway(*sorted(w * x[cut : cut + 2]))]), len(x)
-
-
-def _halfway(low: float, high: float) -> float:
-    """The b that puts 0 midway between two scores, or on the higher if no float lies between."""
-    middle = low / 2 + high / 2
-    return -(middle if middle > low else high)
+    return np.array([w, halfway(*sorted(w * x[cut : cut + 2]))]), len(x)
 
 
 def _best_rule(X: Array, v: Array, intercept: bool, max_nodes: int) -> tuple[Array, float, int]:
     """(w, b), a lower bound on the Σ|v| that any rule misses, and the work done."""
-    if abs(np.sign(v).sum()) == len(v) and intercept:
+    signs = np.sign(v)
+    if intercept and abs(signs.sum()) == len(v):
         return np.append(np.zeros(X.shape[1]), np.sign(v[0])), 0.0, 0
     order = np.argsort(X[:, 0])  # sorted rows make the result independent of their given order
-    if not np.diff(X[order, 0]).all():
+    first = X[:, 0].take(order)
+    if (first[1:] == first[:-1]).any():
         order = np.lexsort(X.T[::-1])
-    X, v = X[order], v[order]
-    Z, noise, scale = _standardise(X, intercept)
+    X, v, signs = X.take(order, axis=0), v[order], signs[order]
+    Z, noise, scale = standardise(X, intercept)
     if len(Z) <= Z.shape[1] or Z.shape[1] > MAX_RANK:
-        rule = _realise(X, Z, scale, np.sign(v))
+        rule = _realise(X, Z, scale, signs)
         if rule is not None:
             return rule, 0.0, 1
 
-    U, errors = _whiten(Z, noise)
+    U, errors = whiten(Z, noise)
     if _enumerates(*U.shape):
         check_enumeration(*U.shape)
         pattern, work = _best_pattern(U, errors, v, zeros=not intercept)
-        bound = _missed(v, pattern)
+        bound = missed(v, pattern)
     else:
         theta, bound, work = cover_conflicts(
             U, v, not intercept, max_nodes, lambda theta: _descend(U, v, theta)
@@ -130,52 +115,20 @@ def _best_rule(X: Array, v: Array, intercept: bool, max_nodes: int) -> tuple[Arr
         pattern = sign(U @ theta)
     rule = _realise(X, Z, scale, pattern)
     if rule is None and not pattern.all():  # zeros that floating point cannot hit
-        rule = _realise(X, Z, scale, _best_pattern(U, errors, v, zeros=False)[0])
-    constant = np.append(np.zeros(X.shape[1]), np.sign(v.sum()) if intercept else 0)
-    if rule is None or _missed(v, X @ rule[:-1] + rule[-1]) > _missed(v, constant[-1:]):
-        rule = constant
+        pattern = _best_pattern(U, errors, v, zeros=False)[0]
+        rule = _realise(X, Z, scale, pattern)
+    if rule is None or missed(v, pattern) > bound:  # short of the optimum, a constant may be better
+        constant = np.append(np.zeros(X.shape[1]), np.sign(v.sum()) if intercept else 0)
+        if rule is None or missed(v, X @ rule[:-1] + rule[-1]) > missed(v, 0 * v + constant[-1]):
+            rule = constant
     return rule, bound, work
 
 
-def _standardise(X: Array, intercept: bool) -> tuple[Array, Array, Array]:
-    """Rows z (with a last entry of 1 for an intercept), their rounding errors, and the scales.
-
-    Features are measured from their medians, in units of their quartiles, so that a few distant
-    rows do not crush the rest together.
-    """
-    n, d = X.shape
-    ranked = np.sort(X, axis=0)
-    centre = ranked[n // 2] / 2 + ranked[(n - 1) // 2] / 2 if intercept else np.zeros(d)
-    reach = np.abs(ranked[[n // 4, -1 - n // 4, 0, -1]] - centre)
-    inner, outer = np.maximum(reach[0], reach[1]), np.maximum(reach[2], reach[3])
-    # A feature that is constant but for rounding must not have that rounding magnified.
-    scale = np.maximum(np.where(inner > 1e-14 * outer, inner, outer), 1e-6 * np.abs(centre))
-    Z, noise = np.ones((n, d + intercept)), np.zeros((n, d + intercept))
-    Z[:, :d] = (X - centre) / scale
-    noise[:, :d] = _EPS * np.abs(X) / scale
-    return Z, noise + _EPS * np.abs(Z), scale
-
-
-def _whiten(Z: Array, noise: Array) -> tuple[Array, Array]:
-    """Unit rows in an orthonormal basis of their span, and a bound on each one's error."""
-    lengths = np.abs(Z) @ np.ones((Z.shape[1], 1))
-    Z, noise = Z / lengths, noise / lengths
-    _, values, directions = np.linalg.svd(Z, full_matrices=False)
-    real = values > 8 * np.linalg.norm(noise)
-    basis = directions[real].T / values[real]
-    return Z @ basis, 2 * noise @ np.abs(basis).max(axis=1)
-
-
 def _best_pattern(U: Array, errors: Array, v: Array, *, zeros: bool) -> tuple[Array, int]:
-    """The signs, +1, 0 or −1, of the best rule on rows of full column rank, and the work done.
-
-    Each row's weight is raised by a fixed pseudo-random amount, too small to matter except among
-    optimal labellings. The choice among them is thus blind to label and to position.
-    """
+    """The signs, +1, 0 or −1, of the best rule on rows of full column rank, and the work done."""
     n, k = U.shape
-    flip = 1 if zeros or v[0] > 0 else -1  # so that swapping the labels exactly negates the rule
-    priority = (np.arange(n) ** 2 * 0.6180339887498949 % 1 * (GRAIN / 2 / n)).astype(int)
-    gains = flip * (_whole(v) + np.sign(v).astype(int) * priority)
+    flip = 1.0 if zeros or v[0] > 0 else -1.0  # so that swapping the labels negates the rule
+    gains = prioritised(flip * v)
     pattern = np.zeros(n, dtype=int)
     best, work, finished = int(gains.sum()) - GRAIN if zeros else WORST, 0, False
     if k == 1:
@@ -202,28 +155,30 @@ def _descend(U: Array, v: Array, theta: Array) -> Array:
         rule = solve_halfspace(U @ span, np.sign(v), np.abs(v), intercept=False, max_nodes=1)
         moved = span @ rule.coef[:-1]
         stale, step = stale + 1, step + 1
-        if _missed(v, U @ moved) < _missed(v, U @ theta):
+        if missed(v, U @ moved) < missed(v, U @ theta):
             theta, stale = moved, 0
     return theta
 
 
 def _realise(X: Array, Z: Array, scale: Array, pattern: Array) -> Array | None:
     """The (w, b) of widest margin with these signs, or None if floating point finds none."""
-    d, off = X.shape[1], pattern != 0
-    intercept = Z.shape[1] > d
-    if not off.any() or (intercept and abs(pattern.sum()) == len(pattern)):
-        return np.append(np.zeros(d), pattern[0])
-    if off.all():
+    d, signed = X.shape[1], np.count_nonzero(pattern)
+    intercept, rule = Z.shape[1] > d, np.zeros(d + 1)
+    if not signed or (intercept and abs(pattern.sum()) == len(pattern)):
+        rule[-1] = pattern[0]
+        return rule
+    if signed == len(pattern):
         theta = widest_margin(pattern[:, None] * Z)
         if theta is None:
             return None
         w = theta[:d] / scale
     else:
+        off = pattern != 0
         basis = whole_null_space(X[~off])
         theta = widest_margin(pattern[off, None] * X[off] @ basis) if basis.size else None
         if theta is None:
             return None
         w = basis @ np.round(theta / np.abs(theta).max() * 2**20) / 2**20
-    scores = X @ w
-    b = _halfway(scores[pattern < 0].max(), scores[pattern > 0].min()) if intercept else 0.0
-    return np.append(w, b) if (sign(scores + b) == sign(pattern)).all() else None
+    rule[:-1], scores = w, X @ w
+    rule[-1] = offset(scores, pattern) if intercept else 0.0
+    return None if missed(pattern + 0.5, scores + rule[-1]) else rule
