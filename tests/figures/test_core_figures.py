@@ -22,7 +22,7 @@ def test_fits_lie_under_zhangs_lines_and_witnesses_touch_the_sharp_one(study, dr
     assert len(fits.get_xdata()) == len(study["comparison"])
     (witnesses,) = [line for line in lines if line.get_marker() == "+"]
     level = figure.axes[1].lines[0].get_ydata()
-    assert level == pytest.approx(fits.get_ydata() / np.sqrt(fits.get_xdata()))
+    assert level == pytest.approx(np.nan_to_num(fits.get_ydata() / np.sqrt(fits.get_xdata())))
     ratios = [np.nanmax(line.get_ydata() / np.sqrt(line.get_xdata())) for line in (fits, witnesses)]
     assert ratios[0] < ratios[1] == pytest.approx(np.sqrt(2 * np.log(2)), rel=1e-3)
 

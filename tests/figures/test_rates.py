@@ -66,10 +66,10 @@ def test_another_experiments_failures_are_not_counted(stored, cells):
 
 def test_twenty_classifiers_with_awkward_names_are_all_in_the_legend(stored, cells, drawn):
     names = ["_a $x$ 5% & <b>", "Жук 中", "W" * 100, *(f"radius={r}" for r in range(17))]
-    table = pd.concat([cells(experiment="$ & Ж", classifier=name) for name in names])
+    table = pd.concat([cells(experiment="$ & Ж", classifier=name) for name in sorted(names)])
     ((_, figure),) = drawn(rates, stored({"summary": table}), "neurips")
     labels = [text.get_text().replace("\n", "") for text in figure.legends[0].texts]
-    assert labels[:20] == [r"_a \$x\$ 5% & <b>", "Жук [U+4E2D]", *names[2:]]
+    assert labels[:20] == [names[2], r"_a \$x\$ 5% & <b>", *names[3:], "Жук [U+4E2D]"]
 
 
 def test_at_a_single_n_classifiers_stand_side_by_side_even_with_no_excess(stored, cells, drawn):

@@ -8,13 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from bayesgap.figures.curves import settled
-from bayesgap.figures.kit import GREY, INK, Plot, Sheet, Style, literal, style_of
+from bayesgap.figures.kit import GREY, INK, Look, Plot, Sheet, Style, literal, style_of
 from bayesgap.figures.kit.cells import pages, shown
 from bayesgap.study.results import Results
 from bayesgap.study.statistics import ROUNDING
 
 ORDER = 850
-LIMITS = {
+FARTHEST = 100
+"""An overconfident fit's surrogate excess can be 1e40, and the axis does not follow it."""
+LIMITS: dict[str, tuple[str, Look]] = {
     "psi": (r"$\psi^{-1}(A - A^*)$", {"color": "#b0b0b0", "linewidth": 2.4}),
     "c_sharp": (
         "(33) with the sharp $c$",
@@ -25,15 +27,14 @@ LIMITS = {
         {"color": INK, "linewidth": 0.7, "linestyle": (0, (5, 2))},
     ),
 }
-WITNESS = {
+WITNESS: Look = {
     "color": INK,
     "marker": "+",
     "markersize": 4.5,
-    "markevery": 3,
     "linestyle": "none",
     "zorder": 3,
 }
-FITS = {"linestyle": "none", "markersize": 2.0, "markeredgewidth": 0.3, "alpha": 0.6}
+FITS: Look = {"linestyle": "none", "markersize": 2.0, "markeredgewidth": 0.3, "alpha": 0.6}
 CAPTION = (
     "Excess risk $L - L^*$ against surrogate excess $A - A^*$, with a column for each loss. Each "
     "small marker is one fitted classifier: the first replicates of every experiment, classifier "
@@ -62,11 +63,13 @@ def plots(results: Results) -> Iterator[Plot]:
     for subject, page in pages(rows, most=3):
         cells = results["summary"][results["summary"]["loss"].isin(page["loss"])]
         fits = settled(page).loc[page["kind"] == "fit", ["excess_risk", "surrogate_excess"]]
-        zeros = " An excess of 0, to numerical precision, is in a shaded strip." * bool(
-            (fits <= ROUNDING).any(axis=None)
-        )
+        caption = CAPTION
+        if (fits <= ROUNDING).any(axis=None):
+            caption += " An excess of 0, to numerical precision, is in a shaded strip."
+        if far := int((fits["surrogate_excess"] > FARTHEST).sum()):
+            caption += f" Fits with $A - A^* > {FARTHEST}$, {far} in all, are off the scale."
         title = "Excess risk against surrogate excess"
-        yield Plot("comparison", title, CAPTION + zeros, page, _draw, subject, **shown(cells))
+        yield Plot("comparison", title, caption, page, _draw, subject, **shown(cells))
 
 
 def _draw(sheet: Sheet, rows: pd.DataFrame) -> None:
@@ -91,13 +94,13 @@ def _draw_panel(sheet: Sheet, ax: Axes, rows: pd.DataFrame, power: float) -> Non
     """`y` against the surrogate excess, under the lines c (A − A*)^power."""
     constants = rows.iloc[0]
     fits, witnesses, psi = (rows[rows["kind"] == kind] for kind in ("fit", "witness", "psi"))
-    for family, own in fits.groupby("family"):
+    for family, own in fits[fits["surrogate_excess"] <= FARTHEST].groupby("family"):
         style = style_of(constants["loss"], family)
         sheet.curve(ax, own["surrogate_excess"], own["y"], style=style, **FITS)
         sheet.key(literal(family), **Style(GREY, style.marker).points)
     witnesses, psi = (part[part["surrogate_excess"] > 0] for part in (witnesses, psi))
-    ax.plot(witnesses["surrogate_excess"], witnesses["y"], **WITNESS)
-    sheet.key("witness", last=True, **WITNESS | {"markevery": None})
+    ax.plot(witnesses["surrogate_excess"], witnesses["y"], markevery=3, **WITNESS)
+    sheet.key("witness", last=True, **WITNESS)
     lines, ends = {"psi": (psi["surrogate_excess"], psi["y"])}, np.array([1e-15, 1e15])
     for column in ("c_sharp", "c_stated"):
         if constants[column] > 0:

@@ -1,14 +1,12 @@
 """Panels of mean excesses with their bounds, against n or against a swept argument."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from bayesgap.figures.kit import EXCESS_RISK, SURROGATE_EXCESS, Sheet, Style, number
+from bayesgap.figures.kit import EXCESS_RISK, SURROGATE_EXCESS, Look, Sheet, Style, number
 from bayesgap.study.claims.theorem_9 import NO_APPROXIMATION
 from bayesgap.study.claims.zhang import SMALLEST_SURROGATE_EXCESS
 from bayesgap.study.statistics import ROUNDING
@@ -24,7 +22,7 @@ HIGHEST_BOUND = 100
 """An axis that followed a bound past this would leave no room for what was measured."""
 LOWEST_FLOOR = 0.01
 """An approximation error under this share of the least surrogate excess is left out."""
-REFERENCES: dict[str, tuple[str, dict[str, Any]]] = {
+REFERENCES: dict[str, tuple[str, Look]] = {
     "bound": ("bound (35)", {"linestyle": (0, (5, 2)), "linewidth": 0.8}),
     "bound_sharp": (
         "(35) with the sharp $c$",

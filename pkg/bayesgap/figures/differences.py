@@ -6,7 +6,7 @@ import pandas as pd
 
 from bayesgap.figures.curves import beside
 from bayesgap.figures.kit import GREY, Plot, Sheet, literal
-from bayesgap.figures.kit.cells import in_panels, labelled, pages
+from bayesgap.figures.kit.cells import in_order, in_panels, labelled, pages
 from bayesgap.study.plugins import is_reference
 from bayesgap.study.results import Results
 
@@ -23,8 +23,7 @@ def plots(results: Results) -> Iterator[Plot]:
     rows = rows.merge(
         members[["experiment", "classifier", "family", "loss", "group", "sweep_value"]]
     )
-    for group, own in rows.groupby("group"):
-        own = own.sort_values(["sweep_value", "experiment", "estimator", "classifier", "n"])
+    for group, own in in_order(rows).groupby("group"):
         contest = own.groupby(["experiment", "estimator"], sort=False).ngroup()
         own = own.assign(panel=in_panels(own.assign(experiment=contest))["panel"])
         for subject, page in pages(own.drop(columns=["group", "sweep_value"]), group):

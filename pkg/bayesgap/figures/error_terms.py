@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from bayesgap.figures.curves import settled
-from bayesgap.figures.kit import GREY, SURROGATE_EXCESS, Plot, Sheet, Style, literal, style_of
+from bayesgap.figures.kit import GREY, SURROGATE_EXCESS, Look, Plot, Sheet, Style, literal, style_of
 from bayesgap.figures.kit.cells import shown
 from bayesgap.study.claims.theorem_9 import NO_APPROXIMATION
 from bayesgap.study.results import Results
@@ -29,7 +29,7 @@ PANELS = {
         "estimation term",
     ),
 }
-DIAGONAL = {"color": GREY, "linewidth": 0.7, "linestyle": (0, (1, 1.5)), "zorder": 1.9}
+DIAGONAL: Look = {"color": GREY, "linewidth": 0.7, "linestyle": (0, (1, 1.5)), "zorder": 1.9}
 
 
 def plots(results: Results) -> Iterator[Plot]:

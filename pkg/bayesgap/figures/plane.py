@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from bayesgap.figures.kit import Plot, Sheet, Style, literal
-from bayesgap.figures.kit.cells import in_panels, labelled, pages, shown
+from bayesgap.figures.kit import Look, Plot, Sheet, Style, literal
+from bayesgap.figures.kit.cells import in_order, in_panels, labelled, pages, shown
 from bayesgap.study.results import Results
 
 ORDER = 930
 BOUNDARIES_PER_PANEL = 3
-BAYES = {"color": "#f0d77b", "linewidth": 3.5, "zorder": 1.5, "solid_capstyle": "butt"}
+BAYES: Look = {"color": "#f0d77b", "linewidth": 3.5, "zorder": 1.5, "solid_capstyle": "butt"}
 MARKERS = {1: "+", -1: "_"}
 SHADES = {1: "#6f6f6f", -1: "#a8a8a8"}
 CAPTION = (
@@ -27,8 +27,7 @@ def plots(results: Results) -> Iterator[Plot]:
     if "boundaries" not in results or "samples" not in results:
         return
     lines, points, cells = results["boundaries"], results["samples"], results["summary"]
-    cells = cells.merge(lines[["experiment", "n"]].drop_duplicates())
-    cells = cells.sort_values(["group", "sweep_value"], kind="stable")
+    cells = in_order(cells.merge(lines[["experiment", "n"]].drop_duplicates()))
     members = in_panels(
         cells[["experiment", "classifier", "family", "loss", "n"]], BOUNDARIES_PER_PANEL
     )

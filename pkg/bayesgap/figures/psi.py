@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bayesgap.errors import InputError
-from bayesgap.figures.kit import GREY, INK, Plot, Sheet, literal, style_of
+from bayesgap.figures.kit import GREY, INK, Look, Plot, Sheet, literal, style_of
 from bayesgap.figures.kit.sheet import FORMATS, laid_out, saved
 from bayesgap.losses import Calibration
 from bayesgap.study.store import write_atomically
@@ -42,7 +42,7 @@ def psi_plot(calibration: Calibration) -> Plot:
 
 def _draw(sheet: Sheet, rows: pd.DataFrame, calibration: Calibration) -> None:
     left, right = sheet.panels(2)
-    look = {"color": style_of(calibration.loss.name).color, "linewidth": 1.4}
+    look: Look = {"color": style_of(calibration.loss.name).color, "linewidth": 1.4}
     left.plot([-2, 0, 0, 3], [1, 1, 0, 0], color=GREY, linewidth=0.7, label="0–1 loss")
     left.plot(rows["z"], rows["loss"], **look)
     left.set(title=literal(calibration.loss.name), xlabel="margin $z$", ylabel=r"$\ell(z)$")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from bayesgap.figures import curves, slopes
 from bayesgap.figures.kit import Plot, Sheet, literal
-from bayesgap.figures.kit.cells import in_panels, labelled, pages, shown
+from bayesgap.figures.kit.cells import in_order, in_panels, labelled, pages, shown
 from bayesgap.study.claims.theorem_9 import THEOREM_9_RATE
 from bayesgap.study.results import Results
 
@@ -18,8 +18,7 @@ RATE_COLUMNS = ["slope", "slope_se", "n_min", "n_max", "guaranteed"]
 def plots(results: Results) -> Iterator[Plot]:
     if "summary" not in results or results["summary"].empty:
         return
-    cells = curves.with_floors(results["summary"])
-    cells = cells.sort_values(["group", "sweep_value"], kind="stable")
+    cells = curves.with_floors(in_order(results["summary"]))
     yield from _headline(cells, results)
     for group, own in cells.groupby("group"):
         if own["n"].nunique() == 1 and own["sweep_value"].nunique() > 1:
@@ -96,7 +95,7 @@ def _title(part: pd.DataFrame, rows: pd.DataFrame, group: str | None) -> str:
     """What tells this panel from the others of its figure."""
     experiment = part["experiment"].iloc[0]
     words = [experiment.removeprefix(group or "").strip()]
-    is_split = rows.loc[rows["experiment"] == experiment, "panel"].nunique() > 1
-    if is_split and part["family"].nunique() == 1:
+    families = rows.loc[rows["experiment"] == experiment, "family"].nunique()
+    if part["family"].nunique() == 1 < families:
         words.append(part["family"].iloc[0])
     return literal(", ".join(filter(None, words)))

@@ -9,7 +9,7 @@ from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from bayesgap.figures.kit import INK, Sheet, Style
+from bayesgap.figures.kit import INK, Look, Sheet, Style
 from bayesgap.figures.kit.text import with_error
 from bayesgap.study.statistics import ROUNDING
 
@@ -28,7 +28,12 @@ def draw_guides(sheet: Sheet, ax: Axes, rows: pd.DataFrame, quantity: str) -> No
         n = np.array([own["n"].min(), rows["n"].max()], float)
         start = GUIDE_LIFT * own.loc[own["n"] == n[0], quantity].max()
         dots = GUIDE_DOTS.get(round(slope, 6), OTHER_DOTS)
-        look = {"color": INK, "linewidth": 0.9, "linestyle": (0, dots), "dash_capstyle": "round"}
+        look: Look = {
+            "color": INK,
+            "linewidth": 0.9,
+            "linestyle": (0, dots),
+            "dash_capstyle": "round",
+        }
         ax.plot(n, start * (n / n[0]) ** slope, **look)
         sheet.key(rf"$\propto n^{{{_exponent(slope)}}}$", last=True, **look)
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from bayesgap.figures import curves
 from bayesgap.figures.kit import Plot, Sheet, literal
-from bayesgap.figures.kit.cells import in_panels, labelled, pages, shown
+from bayesgap.figures.kit.cells import in_order, in_panels, labelled, pages, shown
 from bayesgap.study.results import Results
 
 ORDER = 920
@@ -18,7 +18,7 @@ LOGARITHMIC_FROM = 8
 def plots(results: Results) -> Iterator[Plot]:
     if "summary" not in results or results["summary"].empty:
         return
-    cells = curves.with_floors(results["summary"])
+    cells = curves.with_floors(in_order(results["summary"]))
     for (group, argument), own in cells.groupby(["group", "sweep"]):
         if own["sweep_value"].nunique() < 2:
             continue

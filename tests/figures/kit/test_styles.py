@@ -1,4 +1,6 @@
 import pandas as pd
+import pytest
+from matplotlib.colors import rgb_to_hsv, to_rgb
 
 from bayesgap.classifiers import FAMILIES
 from bayesgap.figures.kit import style_of, styles_of
@@ -22,11 +24,14 @@ def test_the_notes_losses_differ_without_colour():
     assert len({style_of(loss).fill for loss in losses}) == 4
 
 
-def test_twenty_classifiers_of_one_loss_and_family_differ_but_keep_its_colour_and_marker():
+def test_twenty_classifiers_of_one_loss_and_family_differ_but_keep_its_hue_and_marker():
     rows = pd.DataFrame({"classifier": range(20), "loss": "hinge", "family": "stumps"})
-    styles, own = styles_of(rows).values(), style_of("hinge", "stumps")
-    assert len(set(styles)) == 20
-    assert {(style.color, style.marker) for style in styles} == {(own.color, own.marker)}
+    styles, own = list(styles_of(rows).values()), style_of("hinge", "stumps")
+    assert len({style.color for style in styles}) == 20
+    assert len({style.dashes for style in styles[:6]}) == 6
+    assert {(style.fill, style.marker) for style in styles} == {(own.fill, own.marker)}
+    hues = [rgb_to_hsv(to_rgb(style.color))[0] for style in styles]
+    assert hues == pytest.approx([rgb_to_hsv(to_rgb(own.color))[0]] * 20, abs=0.01)
 
 
 def test_one_name_for_two_things_gets_two_entries_in_the_legend():

@@ -2,7 +2,16 @@
 
 from bayesgap.figures.kit.plot import Plot
 from bayesgap.figures.kit.sheet import Sheet
-from bayesgap.figures.kit.styles import GREY, INK, Style, ramp, series_style, style_of, styles_of
+from bayesgap.figures.kit.styles import (
+    GREY,
+    INK,
+    Look,
+    Style,
+    ramp,
+    series_style,
+    style_of,
+    styles_of,
+)
 from bayesgap.figures.kit.text import EXCESS_RISK, SURROGATE_EXCESS, literal, number
 
 __all__ = [
@@ -10,6 +19,7 @@ __all__ = [
     "GREY",
     "INK",
     "SURROGATE_EXCESS",
+    "Look",
     "Plot",
     "Sheet",
     "Style",

@@ -1,7 +1,9 @@
 """Sharing the summary's cells out among panels and pages."""
 
+import re
 from collections.abc import Iterator
 from math import ceil
+from typing import Any
 
 import pandas as pd
 
@@ -10,6 +12,22 @@ from bayesgap.figures.kit.text import literal
 
 CURVES_PER_PANEL = 6
 PANELS_PER_PAGE = 9
+
+
+def in_order(cells: pd.DataFrame) -> pd.DataFrame:
+    """`cells` with each sweep in the order of its values, where the tables put 10 before 2."""
+
+    def rank(column: pd.Series) -> pd.Series:
+        if column.name not in ("experiment", "classifier"):
+            return column
+        return column.map({name: i for i, name in enumerate(sorted(column.unique(), key=_natural))})
+
+    return cells.sort_values(["group", "sweep_value", "experiment", "classifier", "n"], key=rank)
+
+
+def _natural(name: str) -> list[str | float]:
+    parts = re.split(r"(?<==)(-?[0-9]+\.?[0-9]*(?:e[-+]?[0-9]+)?)", name)
+    return [float(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 def in_panels(cells: pd.DataFrame, most: int = CURVES_PER_PANEL) -> pd.DataFrame:
@@ -56,6 +74,6 @@ def labelled(rows: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, Style]]:
     return rows, styles_of(rows.assign(classifier=rows["label"]))
 
 
-def shown(rows: pd.DataFrame) -> dict[str, tuple[str, ...]]:
+def shown(rows: pd.DataFrame) -> dict[str, Any]:
     """The arguments that tell a `Plot` whose failures it carries."""
     return {f"{key}s": tuple(rows[key].unique()) for key in ("experiment", "classifier")}

@@ -7,12 +7,14 @@ from itertools import pairwise
 from math import ceil
 from typing import Any
 
+import numpy as np
 from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
 from bayesgap.figures.kit.text import drawable, has_formula, wrapped
@@ -50,6 +52,7 @@ def finish(
     ConstrainedLayoutEngine(w_pad=MARGIN, h_pad=MARGIN, rect=area).execute(figure)
 
 
+@np.errstate(over="ignore")
 def _set_limits(ax: Axes) -> None:
     for name in "xy":
         if (
@@ -163,7 +166,8 @@ def _labelled(figure: Figure, keys: Mapping[str, Artist]) -> dict[str, Any]:
     """What was drawn with matplotlib's own `label=`."""
     found: dict[str, Any] = {}
     for ax in figure.axes:
-        for artist in (*ax.lines, *ax.patches, *ax.collections, *ax.containers):
+        artists: list[Any] = [*ax.lines, *ax.patches, *ax.collections, *ax.containers]
+        for artist in artists:
             label = str(artist.get_label() or "")
             if not _UNLABELLED.fullmatch(label) and label not in keys:
                 found.setdefault(label, artist)
@@ -176,7 +180,11 @@ def _add_legend(figure: Figure, keys: Mapping[str, Any], bottom: float) -> float
         return bottom
     em, room = rcParams["legend.fontsize"] / 72, figure.get_figwidth() - 4 * MARGIN
     gap = em * rcParams["legend.columnspacing"]
-    handle = em * (rcParams["legend.handlelength"] + rcParams["legend.handletextpad"])
+    lines = [key for key in keys.values() if isinstance(key, Line2D)]
+    # Dashes need more length to show on either side of a marker.
+    dashed = any(line.is_dashed() and line.get_marker() not in ("", "None") for line in lines)
+    length = rcParams["legend.handlelength"] * (1.5 if dashed else 1)
+    handle = em * (length + rcParams["legend.handletextpad"])
     width = _ruler(figure, FontProperties(size=rcParams["legend.fontsize"]))
     labels = [wrapped(drawable(key), lambda line: width(line) <= room - handle) for key in keys]
     widths = [handle + max(map(width, label.split("\n"))) for label in labels]
@@ -191,6 +199,7 @@ def _add_legend(figure: Figure, keys: Mapping[str, Any], bottom: float) -> float
         list(keys.values()),
         labels,
         ncols=columns,
+        handlelength=length,
         loc="lower center",
         bbox_to_anchor=(figure.get_figwidth() / 2, bottom + MARGIN),
         bbox_transform=figure.dpi_scale_trans,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from math import ceil
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib.style
 import numpy as np
@@ -22,10 +22,12 @@ from bayesgap._types import Array
 from bayesgap.figures.kit.canvas import Canvas
 from bayesgap.figures.kit.layout import finish
 from bayesgap.figures.kit.plot import Plot
-from bayesgap.figures.kit.styles import INK, Style
+from bayesgap.figures.kit.styles import INK, Look, Style
 from bayesgap.figures.kit.ticks import ZERO_ROW
 from bayesgap.figures.kit.venues import settings_of
 from bayesgap.study.statistics import ROUNDING
+
+Sharing = bool | Literal["row", "col"]
 
 BAND_OPACITY = 0.2
 MOST_COLUMNS = 3
@@ -51,8 +53,8 @@ class Sheet:
         columns: int | None = None,
         aspect: float = 0.85,
         log: str = "",
-        sharex: bool | str = False,
-        sharey: bool | str = False,
+        sharex: Sharing = False,
+        sharey: Sharing = False,
     ) -> list[Axes]:
         """A grid of panels, row by row. `log` names the logarithmic axes: "x", "y" or "xy".
 
@@ -63,7 +65,7 @@ class Sheet:
         labels = 3 * rcParams["axes.labelsize"] / 72
         height = aspect * (width / max(columns, 2) - labels) + labels
         self.figure.set_figheight(rows * height)
-        grid = self.figure.subplots(rows, columns, sharex=sharex, sharey=sharey, squeeze=False)  # type: ignore[call-overload]
+        grid = self.figure.subplots(rows, columns, sharex=sharex, sharey=sharey, squeeze=False)
         axes = list(grid.flat)
         for index in range(count, len(axes)):
             axes[index].remove()
@@ -109,8 +111,8 @@ class Sheet:
         on_scale = self._place_zeros(ax, x, y, look)
         ax.plot(np.where(on_scale, x, np.nan), np.where(on_scale, y, np.nan), **look)
         if low is not None and high is not None:
-            edges = np.atleast_1d(np.asarray(low, float), np.asarray(high, float))
-            _band(ax, x, np.where(on_scale, y, np.nan), *edges, look)
+            low, high = np.atleast_1d(np.asarray(low, float), np.asarray(high, float))
+            _band(ax, x, np.where(on_scale, y, np.nan), low, high, look)
         if label:
             self.key(label, **look)
 
@@ -129,9 +131,10 @@ class Sheet:
 
     def message(self, ax: Axes, text: str) -> None:
         """Say why a panel is empty."""
-        ax.text(0.5, 0.5, text, transform=ax.transAxes, ha="center", va="center", gid="message")
+        words = ax.text(0.5, 0.3, text, transform=ax.transAxes, ha="center", va="center")
+        words.set(gid="message", backgroundcolor="white")
 
-    def _place_zeros(self, ax: Axes, x: Array, y: Array, look: dict[str, Any]) -> Array:
+    def _place_zeros(self, ax: Axes, x: Array, y: Array, look: Look) -> Array:
         """Draw the points that a logarithmic axis has no place for, and say which are left."""
         known = np.isfinite(x) & np.isfinite(y)
         no_x = known & (x <= ROUNDING) & (ax.get_xscale() == "log")
@@ -146,7 +149,8 @@ class Sheet:
             if (chosen := (no_x == in_x) & (no_y == in_y)).any():
                 frames = [ax.transAxes if zero else ax.transData for zero in (in_x, in_y)]
                 points = np.where(no_x, ZERO_ROW, x)[chosen], np.where(no_y, ZERO_ROW, y)[chosen]
-                markers = Line2D(*points, **look | {"linestyle": "none"})
+                markers = Line2D(*points, **look)
+                markers.set_linestyle("none")
                 markers.set_transform(blended_transform_factory(*frames))
                 ax.add_artist(markers)
                 self.zeros += [
@@ -155,7 +159,7 @@ class Sheet:
         return known & ~no_x & ~no_y
 
 
-def _band(ax: Axes, x: Array, y: Array, low: Array, high: Array, look: dict[str, Any]) -> None:
+def _band(ax: Axes, x: Array, y: Array, low: Array, high: Array, look: Look) -> None:
     known = np.flatnonzero(np.isfinite(y + low + high))
     in_view = low
     if ax.get_yscale() == "log":

@@ -4,14 +4,18 @@ The notes' three losses have colours from a palette for colour-blind readers. Th
 the same as the colour, so nothing is lost in greyscale.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import cycle
 from typing import Any
 
 import pandas as pd
 from matplotlib.colors import to_hex
 
 from bayesgap.study.seeds import digest
+
+Look = dict[str, Any]
+"""Keyword arguments of a line."""
 
 INK = "#222222"
 GREY = "#8c8c8c"
@@ -58,7 +62,7 @@ class Style:
     dashes: tuple[float, ...] = ()
 
     @property
-    def points(self) -> dict[str, Any]:
+    def points(self) -> Look:
         """Arguments to `Axes.plot` for markers alone."""
         return {
             "color": self.color,
@@ -70,7 +74,7 @@ class Style:
         }
 
     @property
-    def line(self) -> dict[str, Any]:
+    def line(self) -> Look:
         """Arguments to `Axes.plot` for markers joined by a line."""
         return self.points | {"linestyle": (0, self.dashes) if self.dashes else "-"}
 
@@ -86,17 +90,26 @@ def style_of(loss: str = "zero-one", family: str = "linear") -> Style:
 def styles_of(rows: pd.DataFrame) -> dict[str, Style]:
     """A style for each `classifier` of rows that have a `loss` and a `family`.
 
-    Classifiers that would look alike, as those of a sweep do, get different dashes.
+    Classifiers that would look alike, as those of a sweep do, get different dashes, and if there
+    are three or more, shades of their colour from light to dark.
     """
-    styles: dict[str, Style] = {}
+    alike = defaultdict(list)
     for row in rows.drop_duplicates("classifier").itertuples():
-        own = style_of(row.loss, row.family)
-        fills = dict.fromkeys([own.fill, "none", "full", "right", "top"])
-        variants = (
-            replace(own, fill=fill, dashes=dashes) for fill, dashes in product(fills, DASHES)
-        )
-        styles[row.classifier] = next((v for v in variants if v not in styles.values()), own)
-    return styles
+        alike[style_of(row.loss, row.family)].append(row.classifier)
+    return {
+        name: replace(style, color=shade, dashes=dashes)
+        for style, names in alike.items()
+        for name, shade, dashes in zip(names, _shades(style.color, len(names)), cycle(DASHES))
+    }
+
+
+def _shades(color: str, count: int) -> list[str]:
+    import seaborn as sns
+
+    if count < 3:
+        return [color] * count
+    light, dark = (sns.blend_palette([color, end], 3)[1] for end in ("white", "black"))
+    return sns.blend_palette([light, color, dark], count).as_hex()
 
 
 def series_style(index: int) -> Style:

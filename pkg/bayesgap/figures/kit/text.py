@@ -11,8 +11,8 @@ from bayesgap.figures.kit.venues import FONTS
 
 EXCESS_RISK = r"$\mathbb{E}[L - L^*]$"
 SURROGATE_EXCESS = r"$\mathbb{E}[A - A^*]$"
-_UNIT = re.compile(r"\\\$|\$[^$]+\$|.")
-"""What cannot be broken across lines: a literal dollar, a formula, or one character."""
+_UNIT = re.compile(r"\\\$|\$[^$]+\$|\[U\+\w{4,6}\]|.")
+"""What cannot be broken across lines: a literal dollar, a formula, or one letter."""
 
 
 def literal(text: object) -> str:
@@ -54,7 +54,7 @@ def _spelled(line: str) -> str:
 
 
 def has_formula(text: str) -> bool:
-    return any(len(unit) > 2 for unit in _UNIT.findall(text))
+    return any(unit[0] == "$" and len(unit) > 1 for unit in _UNIT.findall(text))
 
 
 def wrapped(text: str, fits: Callable[[str], bool]) -> str:
