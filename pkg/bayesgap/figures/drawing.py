@@ -9,9 +9,10 @@ from pathlib import Path
 
 from joblib import Parallel, cpu_count, delayed
 
+from bayesgap.errors import unknown
 from bayesgap.figures.kit.plot import Plot, with_warnings
 from bayesgap.figures.kit.sheet import laid_out, saved
-from bayesgap.figures.kit.venues import settings_of
+from bayesgap.figures.kit.venues import VENUES
 from bayesgap.study.results import Results
 from bayesgap.study.seeds import digest
 from bayesgap.study.store import write_atomically
@@ -25,7 +26,8 @@ FIGURES_PER_WORKER = 4
 
 def draw_all(results: Results, folder: Path, venue: str, workers: int = 1) -> None:
     """Write every figure that the tables allow into `folder`, and then their index."""
-    settings_of(venue)
+    if venue not in VENUES:
+        raise unknown("venue", venue, VENUES)
     plots = all_plots(results)
     earlier = _listed(folder / INDEX)
     # Without its index, a folder that is half redrawn cannot pass for a finished one.

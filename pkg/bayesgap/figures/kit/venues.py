@@ -5,8 +5,6 @@ from typing import Any
 
 from tueplots import figsizes, fontsizes
 
-from bayesgap.errors import unknown
-
 VENUES = {
     "jmlr": (figsizes.jmlr2001, fontsizes.jmlr2001),
     "neurips": (figsizes.neurips2024, fontsizes.neurips2024),
@@ -48,8 +46,6 @@ LOOK = {
 @cache
 def settings_of(venue: str) -> dict[str, Any]:
     """Matplotlib's settings for a venue, to go on top of its defaults."""
-    if venue not in VENUES:
-        raise unknown("venue", venue, VENUES)
     import seaborn as sns
 
     size, type_sizes = (setting() for setting in VENUES[venue])
