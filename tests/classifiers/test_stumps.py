@@ -193,3 +193,12 @@ def test_a_sample_past_the_limit_is_refused():
     StumpVote().check_size(1_000_000, 25)
     with pytest.raises(InputError, match="25,000,000 entries"):
         StumpVote().check_size(1_000_000, 26)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_hinge_score_is_zero_or_clear_of_zero(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(0, 8, (200, 2)).astype(float)
+    y = np.where(X @ [0.6, 0.8] - 4.9 + rng.logistic(size=200) > 0, 1, -1)
+    sizes = np.abs(StumpVote("hinge", 4).fit(X, y).decision_function(X))
+    assert sizes[sizes > 0].min() > 1e-5

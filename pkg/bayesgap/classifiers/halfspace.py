@@ -13,7 +13,7 @@ from bayesgap.solvers.rows import merge_rows
 from bayesgap.solvers.zero_one import MAX_RANK, check_enumeration, solve_halfspace
 
 _MAX_MILP_ROWS = 20_000
-_MAX_ENTRIES = 100_000_000
+_MAX_ENTRIES = 10_000_000
 
 
 class HalfspaceERM(Family):
@@ -31,7 +31,7 @@ class HalfspaceERM(Family):
     Parameters
     ----------
     fit_intercept : whether b is free. If not, the origin scores 0 and is predicted +1.
-    max_nodes : the limit on the MILP's branch-and-bound nodes.
+    max_nodes : the limit on the MILP's branch-and-bound nodes, and so on its constraints.
 
     Attributes
     ----------

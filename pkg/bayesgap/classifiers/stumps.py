@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesgap._types import Array
 from bayesgap.classifiers.base import Family
-from bayesgap.classifiers.checks import check_positive
+from bayesgap.classifiers.checks import check_positive, convex_loss
 from bayesgap.errors import InputError
 from bayesgap.losses import Loss, get_loss
 from bayesgap.solvers.certificate import Solution
@@ -55,8 +55,7 @@ class StumpVote(Family):
         return f"A smaller radius is easier, and a vote holds at most {MAX_WORKING:,} stumps."
 
     def check_settings(self) -> None:
-        loss = get_loss(self.loss)
-        loss.require_fittable()
+        loss = convex_loss(self.loss)
         if not loss.smooth and loss.pieces is None:
             raise InputError(
                 f"a vote of stumps needs a loss that is smooth or piecewise linear, and "

@@ -10,8 +10,9 @@ only those with a margin of 1/M. Each round sets aside the rows that the last so
 and drops one row of each conflict among the rest until they are separable. That yields a rule and
 new conflicts. When the rows set aside were enough, the rule meets the bound and is optimal.
 
-The bound closes when the best rule makes few errors. On noisy data it stays open, and the gap
-says by how much.
+The list starts with conflicts that share no row, each of which costs its lightest row. The bound
+closes when the best rule makes few errors. On noisy data it stays open, and the gap says by how
+much.
 """
 
 from collections.abc import Callable
@@ -23,6 +24,8 @@ from bayesgap.solvers.margin import nearest_face
 
 # The hull of a conflict's unit rows comes this near the origin: zero, but for rounding.
 _ZERO = 1e-14
+# HiGHS's time at a node grows steeply with the list, so the node limit bounds that too.
+_CONFLICTS_PER_NODE = 15
 
 
 def cover_conflicts(
@@ -38,16 +41,22 @@ def cover_conflicts(
     root = np.sqrt(weights)
     best = improve(np.linalg.lstsq(G * root[:, None], root, rcond=None)[0])
     error = weights[G @ best <= 0].sum()
-    conflicts: list[Array] = []
-    given_up = np.zeros(len(G), dtype=bool)
-    bound, nodes = 0.0, 0
-    while nodes < max_nodes and error - bound > 1e-13 * weights.sum():
-        theta, found = _repair(G, ~given_up, G @ best)
+
+    def proofs(found: list[Array]) -> list[Array]:
+        return [rows for rows in found if not zeros or v[rows].min() < 0]
+
+    def worst(face: Array) -> Array:
+        return face[np.argmin(G[face] @ best)]
+
+    given_up, room = np.zeros(len(G), dtype=bool), _CONFLICTS_PER_NODE * max_nodes
+    conflicts = proofs(_separate(G, ~given_up, lambda face: face, len(G))[1])
+    bound, nodes = float(sum(weights[rows].min() for rows in conflicts)), 0
+    while nodes < max_nodes and len(conflicts) < room and error - bound > 1e-13 * weights.sum():
+        theta, found = _separate(G, ~given_up, worst, room - len(conflicts))
         if weights[G @ theta <= 0].sum() < error:
             best = improve(theta)
             error = weights[G @ best <= 0].sum()
-        found = [rows for rows in found if not zeros or v[rows].min() < 0]
-        if not found:
+        if not (found := proofs(found)):
             break
         conflicts += found
         given_up, proved, spent = _cheapest_cover(conflicts, weights, max_nodes - nodes)
@@ -55,10 +64,13 @@ def cover_conflicts(
     return best, bound, nodes
 
 
-def _repair(G: Array, kept: Array, margins: Array) -> tuple[Array, list[Array]]:
-    """Drop each conflict's row of least margin until a θ separates the kept rows."""
-    rows, conflicts = np.flatnonzero(kept), []
-    while len(rows):
+def _separate(
+    G: Array, kept: Array, drop: Callable[[Array], Array], limit: int
+) -> tuple[Array, list[Array]]:
+    """Drop rows of each conflict until a θ separates the kept rows, or `limit` are listed."""
+    rows = np.flatnonzero(kept)
+    conflicts: list[Array] = []
+    while len(rows) and len(conflicts) < limit:
         u = nearest_face(G[rows])
         face = rows[u > 1e-12]
         nearest = u @ G[rows]
@@ -66,7 +78,7 @@ def _repair(G: Array, kept: Array, margins: Array) -> tuple[Array, list[Array]]:
             conflicts.append(face)
         elif (G[rows] @ nearest).min() > 0:
             return nearest, conflicts
-        rows = rows[rows != face[np.argmin(margins[face])]]
+        rows = rows[~np.isin(rows, drop(face))]
     return np.zeros(G.shape[1]), conflicts
 
 

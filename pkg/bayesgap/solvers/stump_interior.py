@@ -14,6 +14,7 @@ import numpy as np
 from bayesgap._types import Array
 from bayesgap.losses import Loss
 from bayesgap.solvers.certificate import Solution, tolerance
+from bayesgap.solvers.dense import cholesky, solve
 from bayesgap.solvers.stump_matrix import MAX_TIED, StumpMatrix
 from bayesgap.solvers.stump_path import CentralPath
 
@@ -39,7 +40,7 @@ def pointwise_bound(masses: Array, loss: Loss, radius: float) -> float:
 def interior_vote(
     A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float, bound: float
 ) -> Solution:
-    """Minimise Σ wᵢ ℓ(yᵢ (Ac)ᵢ) over ‖c‖₁ ≤ radius, given a lower `bound`. The weights sum to 1."""
+    """Minimise Σ wᵢ ℓ(yᵢ (Ac)ᵢ) over ‖c‖₁ ≤ radius, given a lower `bound`. Σw is 1."""
     pieces = np.array(loss.pieces, dtype=np.float64)
     whole = A.width <= max(_NEW, len(A.starts))
     size = np.abs(A.correlations(w * y))
@@ -57,14 +58,33 @@ def interior_vote(
                 c, objective = A.padded(path.c, columns), path.objective
                 break
 
-    # A path leaves dust on the stumps that no minimiser uses.
-    for dust in (1e-6, 1e-8):
-        swept = np.where(np.abs(c) > dust * np.abs(c).max(), c, 0)
-        reached = float(w @ loss(y * A.scores(swept)))
-        if reached - bound <= tolerance(reached) / 2:
-            c, objective = swept, reached
+    for dust in (1e-5, 1e-7, 1e-9):
+        clean = _cleaned(A, c, np.array(loss.kinks), radius, dust)
+        reached = float(w @ loss(y * A.scores(clean)))
+        if reached - bound <= max(objective - bound, tolerance(reached) / 2):
+            c, objective = clean, reached
             break
     return Solution(c, objective, max(objective - bound, 0.0), steps)
+
+
+def _cleaned(A: StumpMatrix, c: Array, kinks: Array, radius: float, dust: float) -> Array:
+    """c without the dust that a path leaves where the limit has a weight or a score of 0.
+
+    The sign of such a score would be an accident of the solver. The least change that removes it
+    also puts the scores that are all but at a kink onto it, and keeps the weights in the ball.
+    """
+    dust *= np.abs(c).max()
+    columns = np.union1d(0, np.flatnonzero(np.abs(c) > dust))
+    working, c = A.select(columns), c[columns]
+    f, marks = working.scores(c), np.concatenate([[0], kinks, -kinks])
+    nearest = marks[np.abs(f[:, None] - marks).argmin(axis=1)]
+    held = 1.0 * (np.abs(f - nearest) <= dust)
+    normal = np.sign(c) * (np.abs(c) > dust) * (np.abs(c).sum() > radius - dust)
+    L = cholesky(working.gram(held) + np.outer(normal, normal), 1e-8 * len(f))
+    for _ in range(3):
+        shortfall = working.correlations(held * (nearest - working.scores(c)))
+        c = c + solve(L, shortfall + normal * (radius - normal @ c))
+    return A.padded(c * (radius / max(np.abs(c).sum(), radius)), columns)
 
 
 def _generate(path: CentralPath, bound: float) -> tuple[Solution, float, Array]:

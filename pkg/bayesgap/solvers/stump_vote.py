@@ -81,7 +81,13 @@ def _row_hashes(last: Array, salts: Array) -> Array:
 def vote_scores(
     X: Array, features: Array, thresholds: Array, coef: Array, intercept: float
 ) -> Array:
-    """f on each row. A block of one feature stays in cache while all its stumps pass over it."""
+    """f on each row. A block of one feature stays in cache while all its stumps pass over it.
+
+    Weights that cancel but for rounding give a score of exactly 0, and so a tie.
+    """
+    rounding = 1e-13 * abs(intercept)
+    for c in coef:
+        rounding += 1e-13 * abs(c)
     f, x = np.empty(len(X)), np.empty(_BLOCK)
     for start in range(0, len(X), _BLOCK):
         rows, out = X[start : start + _BLOCK], f[start : start + _BLOCK]
@@ -94,4 +100,6 @@ def vote_scores(
                     x[i] = rows[i, feature]
             for i in range(len(out)):
                 out[i] += c if x[i] >= threshold else -c
+        for i in range(len(out)):
+            out[i] = out[i] if abs(out[i]) > rounding else 0.0
     return f
