@@ -120,7 +120,7 @@ def _terms(d: int) -> Iterator[tuple[int, ...]]:
 
 
 def _monomials(U: Array, k: int) -> Array:
-    columns = {(): np.ones(len(U))}
+    columns: dict[tuple[int, ...], Array] = {(): np.ones(len(U))}
     for term in islice(_terms(U.shape[1]), k):
         columns[term] = columns[term[:-1]] * U[:, term[-1]]
     return np.column_stack(list(columns.values())[1:])

@@ -24,13 +24,13 @@ def search_boxes(
 ) -> tuple[int, int, bool]:
     """The greatest gain, the boxes and sweeps examined, and whether the search finished.
 
-    The arguments are those of `enumerate_cells`. With `optimism` under 1 the bound counts only
-    that share of what the undecided rows might add: a quick way to a good first rule. The search
+    The arguments are those of `enumerate_cells`, k ≥ 3. With `optimism` under 1 the bound counts
+    only that share of what the undecided rows might add: a quick way to a good rule. The search
     gives up when it has cost as much as plain enumeration would.
     """
     n, k = Z.shape
     budget = enumeration_cost(n, k)
-    undecided = np.empty((_DEPTH + 2, n), np.int32)
+    undecided = np.empty((_DEPTH + 2, n), np.uint32)
     counts, settled = np.zeros(_DEPTH + 2, np.int64), np.zeros(_DEPTH + 2, np.int64)
     centres, halves = np.zeros((_DEPTH + 2 * k + 1, k)), np.ones((_DEPTH + 2 * k + 1, k))
     depths = np.zeros(_DEPTH + 2 * k + 1, np.int64)
@@ -46,14 +46,16 @@ def search_boxes(
         examined += 1
         budget -= counts[depth]
         count, fixed, at_centre, at_most, clear = 0, settled[depth], 0, 0, True
+        parent, child = undecided[depth], undecided[depth + 1]
         for at in range(counts[depth]):
-            i = undecided[depth, at]
-            score, reach = 0.0, 16 * noise[i]
-            for j in range(k):
+            i = parent[at]
+            score = c[0] * Z[i, 0] + c[1] * Z[i, 1] + c[2] * Z[i, 2]
+            reach = h[0] * abs(Z[i, 0]) + h[1] * abs(Z[i, 1]) + h[2] * abs(Z[i, 2]) + 16 * noise[i]
+            for j in range(3, k):  # k ≥ 3, and a loop of three would cost more than its body
                 score += c[j] * Z[i, j]
                 reach += h[j] * abs(Z[i, j])
-            gain, crosses = v[i] if score > 0 else -v[i], np.int64(abs(score) <= reach)
-            undecided[depth + 1, count] = i
+            gain, crosses = v[i] if score > 0 else -v[i], int(abs(score) <= reach)
+            child[np.uint64(count)] = i
             count += crosses
             fixed += gain * (1 - crosses)
             at_centre += gain * crosses

@@ -19,7 +19,7 @@ def factor(A: StumpMatrix, h: Array, diagonal: Array, careful: bool) -> Array:
         return cholesky(H, ridge)
     U = np.diag(np.sqrt(diagonal))
     for block in A.blocks(h):
-        U = np.linalg.qr(np.vstack([block, U]), mode="r")
+        U = np.asarray(np.linalg.qr(np.vstack([block, U]), mode="r"))
     return np.ascontiguousarray(U.T)
 
 

@@ -136,7 +136,7 @@ def _best_pattern(U: Array, errors: Array, v: Array, *, zeros: bool) -> tuple[Ar
         pattern[:] = np.sign(U[:, 0]) * (1 if along >= 0 else -1) * (abs(along) > best)
         return flip * pattern, 2
     if 2 < k <= MAX_RANK and enumeration_cost(n, k) > _PLAIN:
-        for optimism in (0.125, 1.0):
+        for optimism in (0.25, 1.0):
             best, boxes, finished = search_boxes(U, errors, gains, zeros, optimism, best, pattern)
             work += boxes
     if not finished:
