@@ -4,6 +4,7 @@ Each stage imports what it needs when it runs, since imports are much of a short
 """
 
 import argparse
+import gc
 import os
 import time
 import warnings
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING
 from bayesgap.cli.messages import explained
 from bayesgap.errors import InputError
 from bayesgap.study import store
-from bayesgap.study.process import ONE_THREAD, end_with
+from bayesgap.study.process import ONE_THREAD, collect_rarely, end_with
 from bayesgap.study.stamps import remove_stamps, write_stamp
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ def main() -> None:
     given = parser.parse_args()
 
     os.environ.update(ONE_THREAD)  # before anything loads BLAS
+    collect_rarely()
     end_with(os.getppid())
     # A fit that is not certified is counted in the tables.
     warnings.filterwarnings("ignore", message=r"\w+ is not certified")
@@ -38,6 +40,7 @@ def main() -> None:
     with explained():
         _run(given.plan, given.stage, given.part, given.workers, given.done)
     print(f"{given.stage}: done in {time.monotonic() - started:.1f} s; workers: {given.workers}")
+    gc.freeze()  # so that the exit does not go through every object once more
 
 
 def _run(plan_file: Path, stage: str, part: str, workers: int, done: Path) -> None:

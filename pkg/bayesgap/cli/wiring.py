@@ -22,6 +22,7 @@ from bayesgap.study.config.loading import load_plan
 from bayesgap.study.config.text import default_config
 from bayesgap.study.fingerprints import folder_fingerprint
 from bayesgap.study.plan import Plan
+from bayesgap.study.process import collect_rarely
 from bayesgap.study.results import load_results
 from bayesgap.study.seeds import digest
 from bayesgap.study.stamps import is_current, stamp_path
@@ -29,6 +30,7 @@ from bayesgap.study.stamps import is_current, stamp_path
 
 def wiring_for(workflow: Any) -> "Wiring":
     """Read and check the config while Snakemake parses, so that a bad one stops before any job."""
+    collect_rarely()
     with _stopping():
         files = [Path(file) for file in workflow.overwrite_configfiles or ()]
         files = files or [Path(name) for name in _launched_with()]

@@ -1,5 +1,6 @@
 """How a computing process is set up. This module loads no numerical library, as it comes first."""
 
+import gc
 import os
 import threading
 import time
@@ -8,6 +9,11 @@ ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 """A threaded BLAS sums in an order that depends on the number of threads."""
+
+
+def collect_rarely() -> None:
+    """At its usual pace, the cycle collector takes a fifth of the time that imports do."""
+    gc.set_threshold(200_000)
 
 
 def end_with(parent: int) -> None:

@@ -42,7 +42,7 @@ def judge_bound(trials: Sequence[Trial], delta: float) -> Judgement:
     A failed replicate might have exceeded the bound, so it counts against `holds`.
     """
     if not (trials := [t for t in trials if len(t.observed)]):
-        return Judgement("unresolved", "every replicate failed")
+        return Judgement("unresolved", "every replicate failed or is not certified")
     means = [float(t.observed.mean()) for t in trials]
     slack = min(t.bound / m if m > ROUNDING else inf for t, m in zip(trials, means, strict=True))
 
@@ -69,7 +69,7 @@ def _count(trials: Sequence[Trial]) -> str:
     exceeded, total = sum(t.exceeded for t in trials), sum(len(t.observed) for t in trials)
     failures = sum(t.failures for t in trials)
     text = f"exceeded in {exceeded:,} of {total:,} replicates"
-    return f"{text}, and {failures:,} failed" if failures else text
+    return f"{text}, and {failures:,} failed or are not certified" if failures else text
 
 
 def judge_inequality(

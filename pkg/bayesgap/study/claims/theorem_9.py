@@ -24,8 +24,10 @@ def _bound(run: Run) -> Iterator[Finding]:
             if isinstance(bound := outcome.theorem_9(run.delta), NotApplicable):
                 reasons.append(bound.because)
                 continue
-            excess = outcome.values("excess_risk")
-            trials.append(Trial(outcome.n, excess, bound.stated, _most(outcome), outcome.failures))
+            # The theorem is about the minimiser, so a fit that is not certified cannot test it.
+            excess = outcome.values("excess_risk")[~outcome.values("uncertified")]
+            lost = outcome.cell.replicates - len(excess)
+            trials.append(Trial(outcome.n, excess, bound.stated, _most(outcome), lost))
         if trials:
             yield *series.names, judge_bound(trials, run.delta)
         else:
@@ -54,6 +56,8 @@ def _judge(series: Series) -> Judgement:
     slope, used = series.slope("excess_risk"), series.rate_outcomes
     if slope.unresolved:
         return Judgement("unresolved", slope.unresolved)
+    if reason := series.slope("rademacher").unresolved:
+        return Judgement("unresolved", f"for the Rademacher average, {reason}")
     promised = guaranteed_slope(series.s)
     slack = slope.value / promised
     evidence = (
