@@ -30,10 +30,14 @@ GRIDS = {
 each_family = pytest.mark.parametrize("family", FAMILIES.values(), ids=FAMILIES)
 
 
+def quick(family):
+    """The checks' random labels would keep a 0–1 search busy to its limit."""
+    model = family()
+    return model.set_params(max_nodes=1) if "max_nodes" in model.get_params() else model
+
+
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize(
-    "model", [*(family() for family in FAMILIES.values()), LinearERM("hinge")], ids=repr
-)
+@pytest.mark.parametrize("model", [*map(quick, FAMILIES.values()), LinearERM("hinge")], ids=repr)
 def test_scikit_learn_checks_pass(model):
     results = check_estimator(model, on_fail=None)
     failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}

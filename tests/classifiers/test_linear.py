@@ -84,3 +84,8 @@ def test_sizes_past_the_limits_are_refused():
     for rows, dimension in [(10**8, 10), (5_000, 5_000)]:
         with pytest.raises(InputError, match="at most"):
             LinearERM().check_size(rows, dimension)
+
+
+def test_features_too_small_to_move_the_objective_still_get_their_sign():
+    model = LinearERM("logistic", 1.0, False).fit([[1e-12], [-1e-12], [2e-12]], [-1, 1, -1])
+    assert model.coef_[0, 0] == pytest.approx(-1)

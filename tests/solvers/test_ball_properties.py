@@ -1,4 +1,4 @@
-"""Awkward samples: every fit is feasible, reports its own objective, and is certified or says not."""
+"""Awkward samples: a fit is feasible, reports its own objective, and is certified or says not."""
 
 import warnings
 

@@ -85,3 +85,12 @@ def test_a_factor_multiplies_back_to_its_matrix():
     F = factor_matrix(X @ X.T).F
     assert len(F) == 3
     np.testing.assert_allclose(F.T @ F, X @ X.T, rtol=1e-8)
+
+
+def test_a_guess_from_the_leading_features_leads_to_the_same_minimiser():
+    X, _, shares = sample(700)
+    space = Features(factor_matrix(np.exp(-0.1 * cdist(X, X) ** 2)).F)
+    risk = hinges(shares, *get_loss("hinge").pieces)
+    assert 64 < len(space.F) > 2 * space._leading()
+    whole = working_set(space, risk, Ball(10.0))
+    assert space.minimise(risk, Ball(10.0)).objective == pytest.approx(whole.objective, rel=1e-9)

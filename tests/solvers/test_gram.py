@@ -31,7 +31,7 @@ def test_rows_matrices_and_scores_follow_the_formula(kernel, formula, kind):
     np.testing.assert_allclose(centres.row(5), K[5], rtol=1e-13)
     np.testing.assert_allclose(kernel.diagonal(centres.squares), K.diagonal(), rtol=1e-13)
     np.testing.assert_allclose(centres.scores(c, X, rows), K @ c, rtol=1e-13)
-    np.testing.assert_allclose(centres.scores(c, X, rows, earlier=True), np.tril(K, -1) @ c, 1e-13)
+    assert centres.square(c) == pytest.approx(c @ K @ c, rel=1e-13)
 
 
 def test_the_exponential_is_as_accurate_as_its_argument_and_underflows_to_zero():

@@ -127,11 +127,7 @@ class KernelFamily(Family):
             total = sum(v[i : i + _CHUNK] @ features(kernel, X[i : i + _CHUNK]) for i in parts)
             return self.class_radius * float(np.linalg.norm(total))
         rows, positive, negative = merge_rows(X, np.sign(v), np.abs(v))
-        v, centres = positive - negative, Centres(kernel, X, rows)
-        square = v @ (
-            2 * centres.scores(v, X, rows, earlier=True) + kernel.diagonal(centres.squares) * v
-        )
-        return self.class_radius * math.sqrt(max(square, 0))
+        return self.class_radius * math.sqrt(Centres(kernel, X, rows).square(positive - negative))
 
     def affine_rule(self) -> tuple[Array, float] | None:
         if not is_affine(self._fitted_kernel):

@@ -27,11 +27,14 @@ def minimise(space: Space, shares: Shares, loss: Loss, ball: Ball) -> Fit:
         return fit
     spare = tolerance(fit.objective) - fit.gap(ball, space.dual_norm(fit.v))
     allowed = fit.objective + max(spare, 0) / 2
-    iterations, penalty = fit.iterations, max(fit.objective, 1e-2) / square
+    at_zero = float(loss(0.0))
+    if at_zero <= fit.objective * (1 + 1e-14):
+        return fit._replace(coef=np.zeros_like(fit.coef), objective=at_zero)
+    iterations, penalty, start = fit.iterations, max(fit.objective, 1e-2) / square, None
     for _ in range(7):
         penalty /= 100
-        least = _any_minimiser(space, shares, loss, Ball(ball.radius, penalty))
-        iterations += least.iterations
+        least = _any_minimiser(space, shares, loss, Ball(ball.radius, penalty), start)
+        start, iterations = least.coef, iterations + least.iterations
         value = risk_of(space.scores(least.coef), shares, loss)
         if value <= allowed:
             return fit._replace(coef=least.coef, objective=value, iterations=iterations)
@@ -43,10 +46,12 @@ def risk_of(scores: Array, shares: Shares, loss: Loss) -> float:
     return float(shares.weight @ loss(shares.margins(scores)))
 
 
-def _any_minimiser(space: Space, shares: Shares, loss: Loss, ball: Ball) -> Fit:
+def _any_minimiser(
+    space: Space, shares: Shares, loss: Loss, ball: Ball, start: Array | None = None
+) -> Fit:
     pieces = loss.pieces
     if pieces is not None and len(pieces[0]) > 1:
         return space.minimise(hinges(shares, *pieces), ball)
     if loss.smooth:
-        return space.minimise(SmoothRisk(shares, loss.derivatives), ball)
+        return space.minimise(SmoothRisk(shares, loss.derivatives), ball, start)
     return minimise_rounded(space, shares, loss.derivatives, np.array(loss.kinks), ball)

@@ -1,6 +1,6 @@
 """The dense linear algebra inside the ball solvers. A design F has one column for each point.
 
-Sums are reordered only in `dot`, which stores nothing. A loop that stores is given a second, scalar
+Sums are reordered only in loops that store nothing. A loop that stores is given a second, scalar
 version for arrays that lie close together, and the last bits would then depend on the allocator.
 """
 
@@ -46,6 +46,24 @@ def add_multiple(factor: float, x: Array, total: Array) -> None:
         total[i] += factor * x[i]
 
 
+@vectorised
+def add_products(F: Array, x: Array, total: Array, start: int = 0) -> None:
+    """totalⱼ += F[j, start:]·x, for each j in `total`. Three rows share each reading of x."""
+    for j in range(0, len(total), 3):
+        second, third = min(j + 1, len(F) - 1), min(j + 2, len(F) - 1)
+        p = q = r = 0.0
+        for i in range(len(x)):
+            column = np.uint64(start + i)
+            p += F[j, column] * x[i]
+            q += F[second, column] * x[i]
+            r += F[third, column] * x[i]
+        total[j] += p
+        if j + 1 < len(total):
+            total[j + 1] += q
+        if j + 2 < len(total):
+            total[j + 2] += r
+
+
 @compiled
 def combine(theta: Array, F: Array) -> Array:
     """θ·F."""
@@ -76,8 +94,7 @@ def weighted_gram(F: Array, h: Array) -> Array:
         if k <= _SMALL:
             for a in range(k):
                 _multiply(part, F[a, start:], root)
-                for b in range(a + 1):
-                    H[a, b] += dot(F[b, start : start + width], root)
+                add_products(F, root[: len(part)], H[a, : a + 1], start)
             continue
         for i in range(len(part)):
             root[i] = np.sqrt(part[i])

@@ -48,9 +48,14 @@ class Centres:
         _matrix(*self.kernel, self.Z, self.squares, self.X, self.rows, K)
         return K
 
-    def scores(self, coef: Array, X: Array, rows: Array, *, earlier: bool = False) -> Array:
-        """Σ coefᵢ K(x, zᵢ) at X[rows]. With `earlier`, the r-th sum is over i < r."""
-        return _scores(*self.kernel, self.Z, self.squares, read_only(X), rows, coef, earlier)
+    def scores(self, coef: Array, X: Array, rows: Array) -> Array:
+        """Σ coefᵢ K(x, zᵢ) at X[rows]."""
+        return _scores(*self.kernel, self.Z, self.squares, read_only(X), rows, coef, False)
+
+    def square(self, coef: Array) -> float:
+        """‖Σ coefᵢ k(zᵢ, ·)‖², from one triangle of the Gram matrix."""
+        earlier = _scores(*self.kernel, self.Z, self.squares, self.X, self.rows, coef, True)
+        return max(float(coef @ (2 * earlier + self.kernel.diagonal(self.squares) * coef)), 0.0)
 
 
 @compiled

@@ -15,7 +15,15 @@ import numpy as np
 
 from bayesgap._compiled import compiled
 from bayesgap._types import Array
-from bayesgap.solvers.dense import add_multiple, cholesky, combine, dot, solve, weighted_gram
+from bayesgap.solvers.dense import (
+    add_multiple,
+    add_products,
+    cholesky,
+    combine,
+    dot,
+    solve,
+    weighted_gram,
+)
 
 
 @compiled
@@ -25,14 +33,17 @@ def interior_point(
     """The best θ and the best a seen, and the iterations. `constant` is added to the objective."""
     k, m = G.shape
     point, step, spare = np.empty((4, m)), np.empty((4, m)), np.empty((5, m))
-    total, start = _start(t, c, point)
+    pull, rhs = q.copy(), np.empty(k)
+    add_products(G, c, pull)
+    total, start = _start(t, c, np.sqrt(dot(pull, pull)), point)
     kappa = total / min(m, 20)
     x, z = np.zeros(k + 1), np.zeros(k + 1)
     x[0], z[0] = 1.0, kappa * start
-    theta, pull, rhs = x[1:], np.empty(k), np.empty(k)
+    theta = x[1:]
     D, cD, work, r_s, r_xi = spare[0], spare[1], spare[2], spare[3], spare[4]
     best_theta, best_a, upper, lower = theta.copy(), point[0].copy(), np.inf, -np.inf
     idle = iteration = 0
+    boldness = 0.99  # the share taken of the way to the boundary
     while iteration < 150:
         short = combine(theta, G)  # becomes t − θ·G
         for i in range(m):
@@ -40,7 +51,8 @@ def interior_point(
             D[i] = max(short[i], 0.0)
             work[i] = c[i] * point[0, i]
         for j in range(k):
-            pull[j] = q[j] + dot(G[j], work)
+            pull[j] = q[j]
+        add_products(G, work, pull)
         norm = np.sqrt(dot(pull, pull))
         primal = constant + dot(c, D) - dot(q, theta) + tau * dot(theta, theta)
         dual = (
@@ -53,7 +65,7 @@ def interior_point(
             best_a, lower = point[0].copy(), dual
         _barrier(point, c, D, cD, work)
         slackness = dot(c, work) + dot(x, z)
-        idle = idle + 1 if upper - lower > 0.9 * before and slackness < 1e-3 * before else 0
+        idle = idle + 1 if upper - lower > 0.9 * before and slackness < 1e-6 * before else 0
         w, eta = _scaling(x, z)
         if upper - lower <= aim * abs(upper) + 1e-14 or idle > 3 or not 0 < eta < np.inf:
             break
@@ -71,7 +83,8 @@ def interior_point(
                 short[i] += r_s[i] - r_xi[i]
                 work[i] = cD[i] * short[i]
             for j in range(k):
-                rhs[j] = dot(G[j], work) + pull[j] - 2 * tau * theta[j] + r_cone[j + 1]
+                rhs[j] = pull[j] - 2 * tau * theta[j] + r_cone[j + 1]
+            add_products(G, work, rhs)
             dx = _lift(0.0, solve(L, rhs))
             scaled_dx = _rotate(w, dx, 1 / eta, -1.0)
             dz = _rotate(w, scaled_dx, -1 / eta, -1.0)
@@ -80,7 +93,7 @@ def interior_point(
             scaled_dz = _rotate(w, dz, eta, 1.0)
             reach = _hinge_step(point, D, short, combine(dx[1:], G), r_s, r_xi, step)
             reach = max(reach, max(_reach(scaled, scaled_dx), _reach(scaled, scaled_dz)))
-            length = 1 / max(reach / 0.99, 1.0)
+            length = 1 / max(reach / boldness, 1.0)
             if not corrector:
                 for i in range(m):
                     work[i] = step[0, i] * (step[2, i] - step[3, i])
@@ -96,19 +109,23 @@ def interior_point(
         add_multiple(length, dx, x)
         add_multiple(length, dz, z)
         iteration += 1
+        boldness = 0.9 + 0.09 * length if iteration < 30 else 0.9  # short steps mean poor centring
     for i in range(m):
         best_a[i] = min(best_a[i], 1.0)
     return best_theta, best_a, iteration
 
 
 @compiled
-def _start(t: Array, c: Array, point: Array) -> tuple[float, float]:
-    """Fill the rows a, b, s and ξ of `point` for θ = 0. Returns Σc, and the scale of the kinks."""
+def _start(t: Array, c: Array, pull: float, point: Array) -> tuple[float, float]:
+    """Fill the rows a, b, s and ξ of `point` for θ = 0. Returns Σc, and the slacks' scale.
+
+    A start far from dual feasibility needs large slacks, or μ reaches 0 before the residual does.
+    """
     total = scale = 0.0
     for i in range(len(t)):
         total += c[i]
         scale += c[i] * abs(t[i])
-    scale = scale / total if scale > 0 else 1.0
+    scale = max(scale / total if scale > 0 else 1.0, 0.01 * pull / total)
     for i in range(len(t)):
         point[0, i] = point[1, i] = 0.5
         point[2, i], point[3, i] = scale + max(-t[i], 0.0), scale + max(t[i], 0.0)

@@ -15,10 +15,10 @@ from bayesgap.losses import Loss
 from bayesgap.solvers.ball import minimise, risk_of
 from bayesgap.solvers.certificate import Solution
 from bayesgap.solvers.gram import Centres, Kernel
-from bayesgap.solvers.low_rank import Factor, factor_matrix, factor_rows
+from bayesgap.solvers.low_rank import NEGLIGIBLE, Factor, factor_matrix, factor_rows
 from bayesgap.solvers.problem import Ball, Fit
 from bayesgap.solvers.risks import Shares
-from bayesgap.solvers.spaces import MAX_RANK, Features, Gram, Orthogonal
+from bayesgap.solvers.spaces import MAX_RANK, Features, Gram, Orthogonal, safe_norm
 
 MAX_GRAM = 12_000  # points: 1.2 GB
 MAX_FACTOR = 2**27  # numbers: 1.1 GB
@@ -69,10 +69,19 @@ def _attempts(
 
     if n > _LARGE and has_low_rank(kernel, X.shape[1]):
         most = n // 6 if n <= MAX_GRAM else min(MAX_FACTOR // n, 2_000)
-        factor = factor_rows(centres.row, diagonal, most)
-        if n > MAX_GRAM or len(factor.pivots) < most:
-            yield through(factor)
-        del factor
+        for negligible in (1e-9, NEGLIGIBLE):  # the first is enough unless the radius is large
+            factor = factor_rows(centres.row, diagonal, most, negligible)
+            complete = len(factor.pivots) < most
+            if complete or n > MAX_GRAM:
+                fit, f, norm = through(factor)
+                yield fit, f, norm
+                if complete:  # vᵀEv is usually far below its bound, but takes n² steps to find
+                    used = np.flatnonzero(fit.v)
+                    square = Centres(kernel, X, rows[used]).square(fit.v[used])
+                    yield fit._replace(iterations=0), f, safe_norm(square, fit.v, diagonal)
+            del factor
+            if not complete:
+                break
     if n > MAX_GRAM:
         return
 

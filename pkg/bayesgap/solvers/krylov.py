@@ -23,16 +23,17 @@ def krylov(K: Array, risk: SmoothRisk, ball: Ball, start: Array | None = None) -
     """Minimise. The coefficients, and `start`, are those of the k(xᵢ, ·)."""
     n, k = len(K), 0
     C, F = np.empty((2, min(n, _MAX_BASIS), n))
-    rounding = 1e-15 * K.diagonal()
+    rounding = 1e-14 * K.diagonal()
 
-    def extend(c: Array) -> float:
-        """Add what is new in c to the basis, and return its squared norm."""
+    def extend(c: Array, least: float = 1e-16) -> float:
+        """Add c's new part to the basis, unless it is under `least` of c. Returns its square."""
         nonlocal k
-        for _ in range(2):
-            c = c - (F[:k] @ c) @ C[:k]
+        known = F[:k] @ c
+        c = c - known @ C[:k]
+        c -= (F[:k] @ c) @ C[:k]
         scores = symmetric_product(K, c)
         square = float(c @ scores)
-        if k < len(C) and square > rounding @ (c * c):
+        if k < len(C) and square > rounding @ (c * c) + least * (known @ known):
             C[k], F[k] = c / math.sqrt(square), scores / math.sqrt(square)
             k += 1
         return max(square, 0.0)
@@ -51,11 +52,14 @@ def krylov(K: Array, risk: SmoothRisk, ball: Ball, start: Array | None = None) -
         if not fit.gap(ball, norm) > AIM * fit.objective + 1e-14 or (k == before and steps > 2):
             break
         if k == before:
-            steps = 50
+            steps = 200
         elif k > 16:
             h = risk.at(fit.coef @ F[:before])[2]
             for _ in range(before // 8):
-                extend(h * F[k - 1])
+                size = k
+                extend(h * F[k - 1], 1e-4)
+                if k == size:  # the sequence has run out, and would go on in rounding errors
+                    break
     coef = fit.coef @ C[: len(fit.coef)]
     return fit._replace(
         coef=coef, iterations=rounds, unique=bool(risk.at(fit.coef @ F[: len(fit.coef)])[2].all())

@@ -15,7 +15,7 @@ from scipy.linalg import lapack
 
 from bayesgap._types import Array
 
-_NEGLIGIBLE = 2e-14  # of a diagonal entry: what is left below this is mostly rounding
+NEGLIGIBLE = 2e-14  # of a diagonal entry: what is left below this is mostly rounding
 
 
 class Factor(NamedTuple):
@@ -42,7 +42,7 @@ def factor_matrix(K: Array) -> Factor:
     diagonal = K.diagonal()
     scale = np.sqrt(np.where(diagonal > 0, diagonal, 1.0))
     scale = np.maximum(scale, 1e-150)
-    L, order, rank, _ = lapack.dpstrf((K / scale / scale[:, None]).T, _NEGLIGIBLE, 1, 1)
+    L, order, rank, _ = lapack.dpstrf((K / scale / scale[:, None]).T, NEGLIGIBLE, 1, 1)
     order -= 1
     F = np.zeros((max(rank, 1), len(K)))
     F[:rank, order] = np.triu(L.T[:rank])
@@ -50,14 +50,16 @@ def factor_matrix(K: Array) -> Factor:
     return _finish(F, order[:rank], diagonal)
 
 
-def factor_rows(row: Callable[[int], Array], diagonal: Array, max_rank: int) -> Factor:
+def factor_rows(
+    row: Callable[[int], Array], diagonal: Array, max_rank: int, negligible: float = NEGLIGIBLE
+) -> Factor:
     """The factor of a matrix given a row at a time. Only the pivots' rows are asked for."""
     F = np.empty((max_rank, len(diagonal)))  # pages that are never written take no memory
     left = diagonal.copy()
     pivots: list[int] = []
     for rank in range(max_rank):
-        pivot = int(np.argmax(left - _NEGLIGIBLE * diagonal))
-        if rank and not left[pivot] > _NEGLIGIBLE * diagonal[pivot]:
+        pivot = int(np.argmax(left - negligible * diagonal))
+        if rank and not left[pivot] > negligible * diagonal[pivot]:
             break
         F[rank] = (row(pivot) - F[:rank, pivot] @ F[:rank]) / math.sqrt(left[pivot])
         F[rank, pivots] = 0

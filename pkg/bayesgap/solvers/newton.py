@@ -46,7 +46,9 @@ def newton(
         idle = 0 if gap < least / 2 or value < previous * (1 - 1e-12) else idle + 1
         if best is None or gap < least or value < best.objective * (1 - 1e-12):
             best, least = Fit(theta, value, v, value - size + along, count), gap
-        if not gap > AIM * value or value < 1e-250 or idle > 3 or count == steps:
+        # Where the features are tiny even 0 is within tolerance, but it has none of the signs.
+        done = not gap > (AIM * value if count or start is not None else 0)
+        if done or value < 1e-250 or idle > 3 or count == steps:
             break
         step, decrease, unique = _step(F, h, pull, theta, ball)
         previous, length = value, 1.0

@@ -10,6 +10,7 @@ where pᵢ and nᵢ are the shares of the sample at xᵢ with label +1 and −1.
 For a smooth loss the lines are its tangents. For a piecewise linear one the solver finds them.
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ class Ball:
 
     def conjugate(self, norm: float) -> float:
         """max {norm·r − tau·r²: 0 ≤ r ≤ radius}."""
-        r = self.radius if 2 * self.tau * self.radius <= norm else norm / (2 * self.tau)
+        r = norm / (2 * self.tau) if norm < 2 * self.tau * self.radius else self.radius
         return (norm - self.tau * r) * r
 
 
@@ -45,4 +46,4 @@ class Fit(NamedTuple):
     def gap(self, ball: Ball, norm: float) -> float:
         """The objective less the lower bound, given N. No loss is negative, so 0 is one too."""
         lower = self.height - ball.conjugate(norm)
-        return max(self.objective - lower, 0.0) if lower > 0 else self.objective
+        return max(self.objective - lower, 0.0) if 0 < lower < math.inf else self.objective

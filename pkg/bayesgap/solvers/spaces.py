@@ -47,13 +47,24 @@ class Features:
         if not isinstance(risk, Hinges):
             return newton(self.F, risk, ball, start)
         k, n = self.F.shape
-        if n < max(3_000, 6 * _STRIDE * k):
+        if k > 64 and n > 4 * k and 2 * (leading := self._leading()) < k:
+            coarse = Features(self.F[:leading])
+            f = coarse.scores(coarse.minimise(risk, ball).coef)
+            share = 2 * leading / n + 0.02
+        elif n > max(3_000, 6 * _STRIDE * k):
+            part = Features(np.ascontiguousarray(self.F[:, ::_STRIDE]))
+            f = self.scores(part.minimise(risk.every(_STRIDE), ball).coef)
+            share = 1.5 * math.sqrt(k * _STRIDE / n)  # its margins are out by about √(k/points)
+        else:
             return working_set(self, risk, ball)
-        # The minimiser on a part of the sample has margins within about √(k/part) of the truth.
-        part = Features(np.ascontiguousarray(self.F[:, ::_STRIDE]))
-        slack = risk.slack(self.scores(part.minimise(risk.every(_STRIDE), ball).coef))
-        size = int(len(slack) * 1.5 * math.sqrt(k * _STRIDE / n))
-        return working_set(self, risk, ball, (1.0 * (slack < 0), np.abs(slack), size))
+        slack = risk.slack(f)
+        guess = 1.0 * (slack < 0), np.abs(slack), int(share * len(slack))
+        return working_set(self, risk, ball, guess)
+
+    def _leading(self) -> int:
+        """How many of the first features hold nearly all of F, as a Cholesky factor's do."""
+        held = np.cumsum(np.einsum("ji,ji->j", self.F, self.F))
+        return int(np.searchsorted(held, (1 - 1e-4) * held[-1])) + 1
 
 
 @dataclass(frozen=True)
@@ -90,8 +101,7 @@ class Gram:
         return max(float(coef @ self.scores(coef)), 0.0)
 
     def dual_norm(self, v: Array) -> float:
-        # The root magnifies rounding where vᵀKv cancels to nothing, so that is allowed for.
-        return math.sqrt(self.square(v) + 2e-15 * (self.K.diagonal() @ (v * v)))
+        return safe_norm(self.square(v), v, self.K.diagonal())
 
     def restrict(self, points: Array, v: Array) -> tuple[Array, Array, Callable[[Array], Array]]:
         """Coordinates in the span of the points' k(xᵢ, ·) and of Σ vᵢ k(xᵢ, ·)."""
@@ -116,6 +126,11 @@ class Gram:
         if isinstance(risk, Hinges):
             return working_set(self, risk, ball, guess_hinges(self.K, risk, ball), MAX_RANK)
         return krylov(self.K, risk, ball, start)
+
+
+def safe_norm(square: float, v: Array, diagonal: Array) -> float:
+    """√(vᵀKv), allowing for rounding, which the root magnifies where the sum cancels to nothing."""
+    return math.sqrt(square + 2e-15 * (diagonal @ (v * v)))
 
 
 Space = Features | Orthogonal | Gram

@@ -38,8 +38,9 @@ def working_set(
     A guess holds each hinge's multiplier and distance from its kink, and how many of the nearest
     to start with. The set stops growing at `limit` hinges, and then the fit may have a gap.
     """
-    m = len(risk.point)
-    a, distance, size = guess or (np.zeros(m), np.zeros(m), m)
+    if guess is None:
+        return _whole(space, risk, ball)
+    a, distance, size = guess
     size = int(min(size, limit))
     working, iterations = _nearest(distance, size), 0
     while True:
@@ -47,16 +48,7 @@ def working_set(
         trial = np.where(working, 0.0, a)
         v, constant = risk.lines(trial)
         F, q, lift = space.restrict(risk.point[chosen], v)
-        theta, trial[chosen], steps = interior_point(
-            F * (ball.radius * risk.sign[chosen]),
-            risk.kink[chosen],
-            risk.weight[chosen],
-            ball.radius * q,
-            constant,
-            ball.tau * ball.radius * ball.radius,
-            AIM,
-        )
-        theta *= ball.radius
+        theta, trial[chosen], steps = _reduced(F, q, constant, risk, chosen, ball)
         coef, iterations = lift(theta), iterations + steps
         slack = risk.slack(space.scores(coef))
         missed = risk.weight * (trial * slack - np.minimum(slack, 0))  # a hinge less its line
@@ -72,11 +64,37 @@ def working_set(
             working |= crossed | _nearest(np.abs(slack), len(chosen) // 2)
         if np.count_nonzero(working) > limit:
             break
-    # Hinges with a multiplier strictly inside (0, 1) are at their kinks in every minimiser.
-    held = F[:, (np.abs(slack[chosen]) < 1e-6) & (np.abs(trial[chosen] - 0.5) < 0.5 - 1e-4)]
     square = float(theta @ theta)
-    unique = square > (0.999 * ball.radius) ** 2 or ball.tau > 0 or _spans(held, len(coef))
+    unique = _is_unique(F, slack[chosen], trial[chosen], square, ball, len(coef))
     return Fit(coef, value + ball.tau * square, *risk.lines(trial), iterations, unique)
+
+
+def _whole(space: Restrictable, risk: Hinges, ball: Ball) -> Fit:
+    """A small problem costs less to solve than to sift."""
+    F, q, lift = space.restrict(risk.point, np.zeros(risk.points))
+    theta, a, steps = _reduced(F, q, risk.floor, risk, slice(None), ball)
+    coef, square = lift(theta), float(theta @ theta)
+    slack = risk.slack(space.scores(coef))
+    unique = _is_unique(F, slack, a, square, ball, len(coef))
+    return Fit(coef, risk.value(slack) + ball.tau * square, *risk.lines(a), steps, unique)
+
+
+def _reduced(
+    F: Array, q: Array, constant: float, risk: Hinges, chosen: Array | slice, ball: Ball
+) -> tuple[Array, Array, int]:
+    """θ, the chosen hinges' multipliers, and the iterations."""
+    r, kink, weight = ball.radius, risk.kink[chosen], risk.weight[chosen]
+    G = F * (r * risk.sign[chosen])
+    theta, a, steps = interior_point(G, kink, weight, r * q, constant, ball.tau * r * r, AIM)
+    return r * theta, a, steps
+
+
+def _is_unique(F: Array, slack: Array, a: Array, square: float, ball: Ball, dimension: int) -> bool:
+    if ball.tau > 0 or square > (0.999 * ball.radius) ** 2:
+        return True
+    # A hinge with a multiplier strictly inside (0, 1) is at its kink in every minimiser.
+    held = F[:, (np.abs(slack) < 1e-6) & (np.abs(a - 0.5) < 0.5 - 1e-4)]
+    return min(held.shape) >= dimension and np.linalg.matrix_rank(held) == dimension
 
 
 def _nearest(distance: Array, size: int) -> Array:
@@ -85,7 +103,3 @@ def _nearest(distance: Array, size: int) -> Array:
     nearest = np.zeros(len(distance), dtype=bool)
     nearest[np.argpartition(distance, size)[:size]] = True
     return nearest
-
-
-def _spans(F: Array, dimension: int) -> bool:
-    return min(F.shape) >= dimension and np.linalg.matrix_rank(F) == dimension
