@@ -14,7 +14,7 @@ from bayesgap._types import Array
 from bayesgap.solvers.enumeration import TOTAL, WORST, enumerate_cells, enumeration_cost
 
 _DEPTH = 100
-_FEW = 6  # undecided rows, beyond the k − 1 that meet at any vertex
+_FEW = 2  # undecided rows, beyond the k − 1 that meet at any vertex
 _STALL = 3  # halvings of every side that decide no row, after which halving is given up
 
 
