@@ -34,7 +34,7 @@ class Workers:
 
         # A death counts only if it repeats: the first may be someone else's doing.
         for _ in range(2):
-            worker = self._take(cell)
+            worker, prepared = self._take(cell)
             try:
                 result = worker.submit(function, cell, *arguments).result(cell.time_limit)
             except TimeoutError:
@@ -43,22 +43,23 @@ class Workers:
             except BrokenProcessPool:
                 worker.shutdown(kill_workers=True)
             else:
-                self._idle.put((worker, cell.method))
+                self._idle.put((worker, prepared))
                 return result
         raise LostError("the estimator killed its worker process")
 
-    def _take(self, cell: Cell) -> Any:
+    def _take(self, cell: Cell) -> tuple[Any, set[object]]:
         from joblib.externals.loky import ProcessPoolExecutor
 
         try:
             worker, prepared = self._idle.get_nowait()
         except Empty:
             worker = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),), env=_ENV)
-            prepared = None
+            prepared = set()
             self._started.append(worker)
-        if prepared != cell.method:
-            worker.submit(_prepare, cell).result()  # imports do not count against the limit
-        return worker
+        if (needs := (cell.method, cell.samples.distribution)) not in prepared:
+            worker.submit(_prepare, cell).result()
+            prepared.add(needs)
+        return worker, prepared
 
     def close(self) -> None:
         for worker in self._started:
@@ -79,10 +80,12 @@ def worker_processes() -> Iterator[Workers]:
 
 
 def _prepare(cell: Cell) -> None:
-    import bayesgap.risk  # noqa: F401
+    """Do the imports of a first fit and evaluation, which should not count against the limit."""
+    import bayesgap.study.stages.boundaries  # noqa: F401
 
     cell.method.build()
-    cell.samples.distribution.build()
+    cell.method.loss()
+    cell.samples.distribution.build().nodes(8, seed=0)
 
 
 def _follow(parent: int) -> None:

@@ -1,0 +1,330 @@
+# yaml-language-server: $schema=config.schema.json
+#
+# The published study: every claim, at full size. `make publish` runs it and keeps its tables.
+name: paper
+seed: 1
+delta: 0.05
+target_relative_error: 0.03
+
+experiments:
+  # Theorem 9's rate is attained by distributions that get harder with n.
+  - name: worst-case
+    distribution: {kind: worst-case}
+    classifiers:
+      - {family: linear, loss: {sweep: [exponential, logistic]}, radius: 2, fit_intercept: false}
+    sample_sizes: [64, 256, 1024, 4096, 16384, 65536]
+    replicates: [3000, 2000, 1500, 1000, 500, 500]
+
+  - name: worst-case-hinge
+    distribution: {kind: worst-case, atoms: 4}
+    classifiers:
+      - {family: linear, loss: hinge, radius: 2, fit_intercept: false}
+      - {family: halfspace, fit_intercept: false}
+    sample_sizes: [64, 256, 1024, 4096, 16384, 65536]
+    replicates: 3000
+
+  # The same two, with a kernel so narrow that each atom is on its own.
+  - name: worst-case-kernel
+    distribution: {kind: worst-case}
+    classifiers:
+      - {family: kernel, loss: {sweep: [exponential, logistic]}, radius: 2, gamma: 400}
+    sample_sizes: [64, 256, 1024, 4096, 16384, 65536]
+    replicates: [2000, 1500, 1000, 500, 300, 300]
+
+  - name: worst-case-kernel-hinge
+    distribution: {kind: worst-case, atoms: 4}
+    classifiers:
+      - {family: kernel, loss: hinge, radius: 2, gamma: 400}
+    sample_sizes: [64, 256, 1024, 4096, 16384, 65536]
+    replicates: 3000
+
+  - name: worst-case-stumps
+    distribution: {kind: worst-case-cube}
+    classifiers:
+      - {family: stumps, loss: logistic, radius: 2}
+    sample_sizes: [64, 256, 1024, 4096, 16384]
+    replicates: [1000, 600, 400, 200, 100]
+
+  # On a fixed distribution with f* in the class, learning is faster than guaranteed.
+  - name: planted-linear
+    distribution: {kind: planted, dimension: 2, norm: 2}
+    classifiers:
+      - {family: linear, loss: {sweep: [exponential, logistic]}, radius: 3}
+    sample_sizes: [64, 256, 1024, 4096]
+    replicates: 2000
+
+  - name: planted-stumps
+    distribution: {kind: planted-stumps, dimension: 2, norm: 2}
+    classifiers:
+      - {family: stumps, loss: exponential, radius: 1.25}
+      - {family: stumps, loss: logistic, radius: 2.5}
+    sample_sizes: [64, 256, 1024, 4096]
+    replicates: 1000
+
+  - name: planted-kernel
+    distribution: {kind: planted-kernel, dimension: 2, norm: 4, gamma: 1}
+    classifiers:
+      - {family: kernel, loss: exponential, radius: 2.5}
+      - {family: kernel, loss: logistic, radius: 5}
+      - {family: svm, tau: {scale: 0.5, n_power: -1}}
+    sample_sizes: [64, 256, 1024]
+    replicates: 600
+
+  - name: step
+    distribution: {kind: step, dimension: 2, margin: 0.6}
+    classifiers:
+      - {family: stumps, loss: hinge, radius: 1}
+    sample_sizes: [64, 256, 1024, 4096]
+    replicates: 3000
+
+  # Each radius is a little over the norm of f*. Here, and only at such n, (35) says something.
+  - name: large-n
+    distribution: {kind: worst-case, atoms: 4, margin: 0.5}
+    classifiers:
+      - {family: linear, loss: exponential, radius: 1.2, fit_intercept: false}
+      - {family: linear, loss: logistic, radius: 2.3, fit_intercept: false}
+      - {family: linear, loss: hinge, radius: 2.1, fit_intercept: false}
+      - {family: kernel, loss: exponential, radius: 1.2, gamma: 400}
+      - {family: kernel, loss: logistic, radius: 2.3, gamma: 400}
+      - {family: kernel, loss: hinge, radius: 2.1, gamma: 400}
+      - {family: stumps, loss: exponential, radius: 1.2}
+      - {family: stumps, loss: logistic, radius: 2.3}
+      - {family: stumps, loss: hinge, radius: 2.1}
+    sample_sizes: [16, 64, 4096, 262144, 4194304, 16777216]
+    replicates: 200
+
+  # A half-plane cannot follow a checkerboard, so its excess levels off. The others can.
+  - name: misspecified
+    distribution: {kind: checkerboard, side: 2}
+    classifiers:
+      - {family: linear, loss: {sweep: [exponential, logistic, hinge]}, radius: 2}
+      - {family: kernel, loss: logistic, radius: 10, gamma: 2}
+    sample_sizes: [64, 256, 1024]
+    replicates: 300
+
+  # The radius and |x| are fixed, so one bound serves every dimension.
+  - name: dimension
+    distribution: {kind: planted, dimension: {sweep: [2, 8, 32, 128]}, norm: 2}
+    classifiers:
+      - {family: linear, loss: {sweep: [exponential, logistic]}, radius: 3}
+    sample_sizes: [1024]
+    replicates: [2000]
+
+  # All six families on one problem. Its features are unbounded, so linear scores have no bound.
+  - name: gaussians
+    distribution: {kind: gaussian, dimension: 2, distance: 2}
+    classifiers:
+      - {family: halfspace}
+      - {family: dictionary, dictionary: radial, size: 2}
+      - {family: linear, loss: logistic, radius: 10}
+      - {family: stumps, loss: exponential, radius: 2}
+      - {family: kernel, loss: hinge, radius: 3, gamma: 0.5}
+      - {family: svm, tau: {scale: 0.5, n_power: -1}, gamma: 0.5}
+    sample_sizes: [32, 64, 128]
+    replicates: 400
+
+  # --- The 0-1 loss and VC classes ---
+
+  # Theorem 1 in n and d. The Bayes rule is a half-space, so L*(G) = L*.
+  - name: half-spaces
+    distribution: {kind: gaussian, dimension: {sweep: [1, 2]}, distance: 2.0}
+    classifiers: [{family: halfspace}]
+    sample_sizes: [16, 64, 256, 1024, 4096]
+    replicates: [300, 300, 300, 300, 100]
+  # Exact ERM chooses among n^d rules, so these two stop sooner.
+  - name: half-spaces-3d
+    distribution: {kind: gaussian, dimension: 3, distance: 2.0}
+    classifiers: [{family: halfspace}]
+    sample_sizes: [16, 64, 256]
+    replicates: [200, 200, 100]
+  - name: half-spaces-4d
+    distribution: {kind: gaussian, dimension: 4, distance: 2.0}
+    classifiers: [{family: halfspace}]
+    sample_sizes: [16, 32, 64]
+    replicates: [200, 200, 80]
+  # Theorem 2 in n and k. On a grid L*(G) is exact, and the n that vc-bound needs is cheap.
+  - name: dictionary-polynomial
+    distribution: {kind: grid, side: 5, norm: 1, bend: 3}
+    classifiers: [{name: polynomial, family: dictionary, dictionary: polynomial, size: {sweep: [1, 2, 3, 4]}, scale: 1.5}]
+    sample_sizes: [64, 512, 4096, 32768, 262144]
+    replicates: 100
+  - name: dictionary-fourier
+    distribution: {kind: grid, side: 5, norm: 1, bend: 3}
+    classifiers: [{name: fourier, family: dictionary, dictionary: fourier, size: {sweep: [1, 2, 3, 4]}, scale: 1.5}]
+    sample_sizes: [64, 512, 4096, 32768, 262144]
+    replicates: 100
+  - name: dictionary-radial
+    distribution: {kind: grid, side: 5, norm: 1, bend: 3}
+    classifiers: [{name: radial, family: dictionary, dictionary: radial, size: {sweep: [1, 2, 3, 4]}, scale: 1.5}]
+    sample_sizes: [64, 512, 4096, 32768, 262144]
+    replicates: 100
+  # pac: with V fixed, the worst case falls like √(V/n) ...
+  - name: fixed-vc
+    distribution: {kind: worst-case, atoms: {sweep: [4, 16, 64]}}
+    classifiers: [{family: halfspace, fit_intercept: false}]
+    sample_sizes: [256, 4096, 65536, 1048576]
+    replicates: 400
+  # ... and where the class shatters 2n atoms, it does not fall.
+  - name: shattered
+    distribution: {kind: worst-case, atoms: {scale: 2, n_power: 1, round: true}, margin: 0.5}
+    classifiers: [{family: halfspace, fit_intercept: false}]
+    sample_sizes: [8, 32, 128, 256]
+    replicates: 100
+
+  # --- Surrogate losses and kernels ---
+
+  # (13) falls to A, and not to L. So it says something only where the labels are nearly clean.
+  - name: low-noise
+    distribution: {kind: worst-case, atoms: 4, margin: 0.9}
+    classifiers:
+      - {family: linear, loss: {sweep: [exponential, logistic, hinge]}, radius: 2, fit_intercept: false}
+      - {family: stumps, loss: {sweep: [exponential, logistic, hinge]}, radius: 2}
+      - {family: kernel, loss: {sweep: [exponential, logistic, hinge]}, radius: 2, gamma: 400}
+      - {family: svm, tau: 0.05, gamma: 400}
+    sample_sizes: [256, 4096, 65536, 1048576, 16777216]
+    replicates: 100
+
+  # How close each kernel's Rademacher average comes to its bound. A narrow kernel attains it.
+  - name: kernels
+    distribution: {kind: planted, dimension: 3, norm: 2}
+    classifiers:
+      - {family: kernel, radius: 2, kernel: {sweep: [linear, polynomial, gaussian, laplace]}}
+      - {name: kernel-power_series, family: kernel, radius: 2, kernel: power_series, coefficients: [1, 0, 2]}
+    sample_sizes: [64]
+    replicates: 1200
+    nodes: 256
+
+  - name: narrow-kernel
+    distribution: {kind: planted, dimension: 3, norm: 2}
+    classifiers:
+      - {family: kernel, radius: 2, gamma: 400}
+    sample_sizes: [64, 256]
+    replicates: 200
+    nodes: 256
+
+  # --- Beyond Theorem 9 ---
+
+  # Fast rates: the slope steepens with the margin exponent.
+  - name: fast-rates
+    distribution: {kind: power-margin, exponent: {sweep: [0.5, 1, 2]}}
+    classifiers:
+      - {family: halfspace}
+      - {family: linear, loss: {sweep: [logistic, hinge]}, radius: 10}
+    sample_sizes: [1024, 4096, 16384]
+    replicates: 4000
+    rate_from: 1024
+  - name: hard-margin
+    distribution: {kind: power-margin, exponent: 1, gap: 0.2}
+    classifiers:
+      - {family: halfspace}
+      - {family: linear, loss: logistic, radius: 10}
+    sample_sizes: [16, 64, 256, 1024, 4096]
+    replicates: 300
+
+  # Which loss? All see the same samples, so their differences are paired.
+  - name: losses-clean
+    distribution: {kind: gaussian, dimension: 5, distance: 2}
+    classifiers: &losses
+      - family: linear
+        radius: 10
+        loss:
+          sweep: [exponential, logistic, hinge, squared, squared_hinge, modified_huber,
+                  smoothed_hinge, smoothed_hinge_centred, arc_x4, dwd]
+    sample_sizes: [1024]
+    replicates: 600
+  - name: losses-noisy
+    distribution: {kind: label-noise, rate: 0.2, base: {kind: gaussian, dimension: 5, distance: 2}}
+    classifiers: *losses
+    sample_sizes: [1024]
+    replicates: 600
+  - name: losses-misspecified
+    distribution: {kind: ripley}
+    classifiers: *losses
+    sample_sizes: [1024]
+    replicates: 600
+  # The hinge's surrogate excess levels off here, and its excess risk does not.
+  - name: hinge-plateau
+    distribution: {kind: gaussian, dimension: 2, distance: 2}
+    classifiers:
+      - {family: linear, loss: {sweep: [logistic, hinge]}, radius: 10}
+    sample_sizes: [64, 256, 1024, 4096]
+    replicates: 1200
+
+  # Approximation against estimation, on a finite distribution, where both are exact.
+  - name: radius-and-width
+    distribution: {kind: grid, side: 8, norm: 1, bend: 3}
+    classifiers:
+      - {name: kernel, family: kernel, loss: logistic, gamma: 1, radius: {sweep: [0.25, 0.5, 1, 2, 4, 8, 16]}}
+      - {name: kernel, family: kernel, loss: logistic, radius: 4, gamma: {sweep: [0.0625, 0.25, 4, 16]}}
+    sample_sizes: [256, 65536, 16777216]
+    replicates: 100
+  # No ball holds f* here, so only a growing one is consistent.
+  - name: growing-radius
+    distribution: {kind: ripley}
+    classifiers:
+      - {name: growing, family: kernel, loss: logistic, gamma: 2, radius: {scale: 0.5, n_power: 0.4}}
+      - {name: fixed, family: kernel, loss: logistic, gamma: 2, radius: 2}
+    sample_sizes: [32, 128, 512, 2048, 4096]
+    replicates: [200, 200, 100, 60, 50]
+    nodes: 2048
+
+  # Published results. Efron's constants are limits of n times the excess risk.
+  - name: efron
+    distribution: {kind: gaussian, dimension: 10, distance: {sweep: [1, 2, 3]}}
+    classifiers:
+      - {name: logistic, family: linear, loss: logistic, radius: 100}
+      - {name: lda, estimator: "sklearn.discriminant_analysis:LinearDiscriminantAnalysis", params: {solver: lsqr}}
+    sample_sizes: [256, 1024, 4096]
+    replicates: [400, 400, 800]
+  # Every convex loss ends at risk 1/2 here, and 0-1 ERM at 0.1.
+  - name: long-servedio
+    distribution: {kind: long-servedio, rate: 0.1}
+    classifiers:
+      - {family: halfspace, fit_intercept: false}
+      - {family: linear, loss: {sweep: [exponential, logistic, hinge]}, radius: 10, fit_intercept: false}
+    sample_sizes: [64, 1024, 16384, 262144]
+    replicates: 200
+  # Exact 0-1 ERM is out of reach in 20 dimensions, so only Ripley's mixture has it.
+  - name: benchmark
+    distribution: {kind: {sweep: [twonorm, threenorm, ringnorm, ringnorm-delve]}}
+    classifiers:
+      - {family: linear, loss: logistic, radius: 10}
+      - {family: stumps, loss: exponential, radius: 5}
+      - {family: kernel, loss: logistic, radius: 20, gamma: 0.025}
+      - {family: svm, tau: {scale: 0.5, n_power: -1}, gamma: 0.025}
+    sample_sizes: [32, 128, 512, 2048]
+    replicates: [30, 30, 20, 6]
+    nodes: 1024
+  - name: benchmark-ripley
+    distribution: {kind: ripley}
+    classifiers:
+      - {family: halfspace}
+      - {family: dictionary, size: 3}
+      - {family: linear, loss: logistic, radius: 20}
+      - {family: stumps, loss: exponential, radius: 3}
+      - {family: kernel, loss: logistic, radius: 10, gamma: 4}
+      - {family: svm, tau: {scale: 0.5, n_power: -1}, gamma: 4}
+    sample_sizes: [32, 128, 512]
+    replicates: 40
+    nodes: 1024
+
+# The claims that run a simulation of their own. docs/claims.md has their settings.
+claims:
+  - {name: finite-class, draws: 1000, largest_n: 65536}
+  - {name: sauer-shelah, points: 32}
+  - {name: vc-dimension, steps: 300}
+  - {name: loss-class-vc, steps: 300}
+  - {name: symmetrisation, sample_sizes: [16, 256, 4096, 65536], replicates: 10000}
+  - {name: contraction, samples: 50}
+  - {name: convex-hull, replicates: 100}
+  - {name: theorem-4, replicates: 400}
+  - {name: theorem-5, cases: 100}
+  - {name: theorem-6, cases: 100}
+  - {name: theorem-7, cases: 100}
+  - {name: theorem-8, replicates: 200}
+  # False as printed, so these come out `violated`.
+  - {name: contraction-as-printed, samples: 50}
+  - theorem-8-as-printed
+  - zhang-as-printed
+  # Each line of the proof of Theorem 9, on the same samples.
+  - {name: proof-ladder, sample_sizes: [64, 256, 1024, 4096, 16384], replicates: 1400}
