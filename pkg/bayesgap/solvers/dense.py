@@ -67,8 +67,14 @@ def add_products(F: Array, x: Array, total: Array, start: int = 0) -> None:
 @compiled
 def combine(theta: Array, F: Array) -> Array:
     """θ·F."""
-    f = np.zeros(F.shape[1])
-    for j in range(len(F)):
+    k, n = F.shape
+    f = np.zeros(n)
+    for j in range(0, k - 3, 4):  # four rows share each writing of f
+        p, q, r, s = theta[j], theta[j + 1], theta[j + 2], theta[j + 3]
+        w, x, y, z = F[j], F[j + 1], F[j + 2], F[j + 3]
+        for i in range(n):
+            f[i] += (p * w[i] + q * x[i]) + (r * y[i] + s * z[i])
+    for j in range(k - k % 4, k):
         add_multiple(theta[j], F[j], f)
     return f
 

@@ -68,7 +68,7 @@ def _plainly_independent(F: Array) -> bool:
     part = np.ascontiguousarray(F[:, :: 1 + n // (64 + 8 * k)])
     H = weighted_gram(part, np.ones(part.shape[1]))
     left = cholesky(H, 0.0).diagonal() ** 2 / H.diagonal()
-    return bool(left.min() > 1e-7 and left.max() < 2)
+    return bool(left.min() > 1e-4 and left.max() < 2)
 
 
 def _span(F: Array) -> Array:
