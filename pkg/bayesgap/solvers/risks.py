@@ -13,6 +13,8 @@ from bayesgap.solvers.dense import dot
 
 Derivatives = Callable[[Array], tuple[Array, Array, Array]]
 
+_BLOCK = 8192  # margins at a time, so that a loss's temporary arrays stay in the cache
+
 
 class Shares(NamedTuple):
     """A sample as terms weight·ℓ(sign·f(x)): one for each point, then one for each of `mixed`.
@@ -70,8 +72,16 @@ class SmoothRisk:
 
     def at(self, f: Array) -> tuple[float, Array, Array]:
         """The risk of these scores, and each point's −φ′ and φ″."""
-        value, slope, curvature = self.derivatives(self.shares.margins(f))
-        return float(self.shares.weight @ value), *_by_point(*self.shares, slope, curvature)
+        sign, weight, mixed = self.shares
+        z, risk = self.shares.margins(f), 0.0
+        h = np.empty(len(z))
+        for start in range(0, len(z), _BLOCK):
+            part = z[start : start + _BLOCK]
+            risk += _weigh(sign, weight, start, *self.derivatives(part), z, h)
+        v = z  # each block's margins have been overwritten
+        if len(mixed):
+            _fold(mixed, v, h)
+        return risk, v[: len(f)], h[: len(f)]
 
     def every(self, stride: int) -> "SmoothRisk":
         """The risk on points 0, stride, 2·stride, …."""
@@ -79,19 +89,32 @@ class SmoothRisk:
 
 
 @compiled
-def _by_point(
-    sign: Array, weight: Array, mixed: Array, slope: Array, curvature: Array
-) -> tuple[Array, Array]:
-    n = len(sign) - len(mixed)
-    v, h = np.empty(n), np.empty(n)
-    for i in range(n):
-        v[i], h[i] = -sign[i] * weight[i] * slope[i], weight[i] * curvature[i]
+def _weigh(
+    sign: Array,
+    weight: Array,
+    start: int,
+    value: Array,
+    slope: Array,
+    curvature: Array,
+    v: Array,
+    h: Array,
+) -> float:
+    """Fill v and h for the terms from `start` on, and return their risk."""
+    sign, weight, v, h = sign[start:], weight[start:], v[start:], h[start:]
+    for j in range(len(value)):
+        v[j] = -sign[j] * weight[j] * slope[j]
+    for j in range(len(value)):  # a loss such as |z|^1.5 has no finite ℓ″ at one margin
+        h[j] = weight[j] * curvature[j] if 0 < curvature[j] < np.inf else 0.0
+    return dot(value, weight)
+
+
+@compiled
+def _fold(mixed: Array, v: Array, h: Array) -> None:
+    """Add each mixed point's second term to its first."""
+    n = len(v) - len(mixed)
     for j in range(len(mixed)):
-        v[mixed[j]] -= sign[n + j] * weight[n + j] * slope[n + j]
-        h[mixed[j]] += weight[n + j] * curvature[n + j]
-    for i in range(n):  # a loss such as |z|^1.5 has no finite ℓ″ at one margin
-        h[i] = h[i] if 0 < h[i] < np.inf else 0.0
-    return v, h
+        v[mixed[j]] += v[n + j]
+        h[mixed[j]] += h[n + j]
 
 
 class Hinges(NamedTuple):
