@@ -6,6 +6,7 @@ The parts are cores, memory, million and kills. Each runs the real workflow in a
 import json
 import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
@@ -78,12 +79,23 @@ def memory(scratch: Path) -> None:
 
 
 def million(scratch: Path) -> None:
+    """One block is computed, and copied to stand for the other 9,999."""
+    from bayesgap.study.config.loading import load_plan
+
     config = study(scratch, {"kind": "worst-case", "atoms": 2}, list(range(8, 108)), 10_000)
     planning, _ = measured(command(config, "all", 2, "--dry-run"), config.parent)
-    print(f"a million fits: planned in {planning:.1f} s")
-    seconds, _ = measured(command(config, "evaluate", 2), config.parent)
-    jobs = len(list(config.parent.glob("results/s/logs/*")))
-    print(f"fitted and evaluated in {seconds:.0f} s and {jobs} jobs")
+    plan = load_plan([config])
+    jobs = len(plan.batch_names("fit") + plan.batch_names("evaluate"))
+    print(f"a million fits: planned in {planning:.1f} s, as {jobs} jobs that fit or evaluate")
+
+    first = study(scratch, {"kind": "worst-case", "atoms": 2}, [8], 100)
+    measured(command(first, "evaluate", 1), first.parent)
+    (computed,) = first.parent.glob("results/s/work/evaluate/*.block")
+    measured(command(config, "generate", 1), config.parent)
+    (config.parent / plan.store.folder("evaluate")).mkdir()
+    for block in plan.blocks:
+        path = plan.store.path("evaluate", block.cells[0].evaluation_key, block.start)
+        shutil.copy(computed, config.parent / path)
     print(f"aggregated in {job_memory(config, 'aggregate'):.0f} MB")
 
 

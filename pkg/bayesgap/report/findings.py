@@ -19,7 +19,7 @@ MOST_SENTENCES = 12
 @dataclass(frozen=True)
 class Finding:
     title: str
-    text: str
+    sentences: list[str]
     table: str
     figure: str
 
@@ -30,7 +30,7 @@ def findings(results: Results) -> list[Finding]:
     for title, source, table, figure, sentences in _TOPICS:
         if source in results and (said := list(sentences(results))):
             rest = ["The table has the rest."] if len(said) > MOST_SENTENCES else []
-            found.append(Finding(title, " ".join(said[:MOST_SENTENCES] + rest), table, figure))
+            found.append(Finding(title, said[:MOST_SENTENCES] + rest, table, figure))
     return found
 
 
@@ -59,8 +59,8 @@ def _rates(results: Results) -> Iterator[str]:
     rates = results.rates[results.rates.quantity == "excess_risk"].dropna(subset="slope")
     attained, faster = (_judged(results, "theorem-9-rate", v, rates) for v in ("attained", "holds"))
     for promised, rows in attained.groupby("guaranteed"):
-        where = "; ".join(f"on {name}, {said}" for name, said in _by_experiment(rows, _slope))
-        yield f"Theorem 9's slope of ${promised:.3g}$ is attained: {where}."
+        for name, said in _by_experiment(rows, _slope):
+            yield f"On {name}, Theorem 9's slope of ${promised:.3g}$ is attained: {said}."
     if len(faster):
         ends = dict.fromkeys(f"${slope:.2f}$" for slope in (faster.slope.max(), faster.slope.min()))
         yield (
@@ -75,7 +75,7 @@ def _slack(results: Results) -> Iterator[str]:
     last = results.summary.dropna(subset="slack").groupby(SERIES).tail(1)
 
     def times(row: Any) -> str:
-        sharp = f"{_estimate(row, 'slack_sharp')} with the sharp $c$"
+        sharp = f"with the sharp $c$, {_estimate(row, 'slack_sharp')} times"
         return f"{_estimate(row, 'slack')} times the excess of {literal(row.classifier)} ({sharp})"
 
     for name, said in _by_experiment(_judged(results, "theorem-9-rate", "attained", last), times):
@@ -173,7 +173,7 @@ _TOPICS: tuple[tuple[str, str, str, str, Callable[[Results], Iterator[str]]], ..
     ("How fast the excess risk falls", "rates", "rates", "rates", _rates),
     ("How loose the bound is", "summary", "slack", "", _slack),
     ("Zhang's constants", "constants", "constants", "comparison", _constants),
-    ("Estimators and losses from outside", "summary", "", "differences", _largest),
+    ("Outside estimators and losses", "summary", "", "differences", _largest),
     ("Where the slack goes", "ladder", "ladder", "ladder", _ladder),
     ("Fast rates", "fast_rates", "fast-rates", "fast-rates", _fast_rates),
     ("Which loss?", "which_loss", "which-loss", "which-loss", _losses),

@@ -23,6 +23,8 @@ _MACROS = r"""% \bayesgap{KEY} is a value, \bayesgapse{KEY} its error, \bayesgap
 \DeclareRobustCommand\bayesgapse[1]{\bayesgap@get{se}{#1}}
 \DeclareRobustCommand\bayesgappm[1]{\bayesgap@get{pm}{#1}}
 """
+WIDEST = 130
+"""Letters to a line. A column of text that would take more than its share of them wraps."""
 LONGEST_FLOAT = 30
 """Rows. A longer table is a longtable, which breaks across pages."""
 
@@ -37,7 +39,7 @@ def manuscript(results: Results, tables: list[Table]) -> dict[str, str]:
         "macros.tex": _macros(tables, caveats),
         "methods.tex": "\n".join(paragraph) + "\n",
         "preview.tex": "\\documentclass{article}\n\\usepackage[margin=15mm]{geometry}\n"
-        "\\usepackage{amssymb,booktabs,longtable}\n\\input{macros.tex}\n"
+        "\\usepackage{amssymb,array,booktabs,longtable}\n\\input{macros.tex}\n"
         f"\\begin{{document}}\n\\sloppy\n{inputs}\\end{{document}}\n",
     }
 
@@ -47,8 +49,9 @@ def _table(table: Table, caveats: str) -> str:
         return " & ".join(map(as_latex, cells)) + r" \\"
 
     widths = [max(len(row[i]) for row in table.rows) for i in range(len(table.header))]
+    wrapped = rf">{{\raggedright\arraybackslash}}p{{{min(1 / len(widths), 0.4):.2f}\linewidth}}"
     columns = "".join(
-        "r" if numeric else "l" if width < 36 else r"p{0.25\linewidth}"
+        "r" if numeric else "l" if width * len(widths) < WIDEST else wrapped
         for numeric, width in zip(table.numeric, widths, strict=True)
     )
     words = as_latex(f"{table.caption} {caveats}".strip())

@@ -15,6 +15,11 @@ _SPELLINGS = {
     # At the start of a table's row, LaTeX would read [ or * as an option of the \\ before it.
     **{"[": "{[}", "]": "{]}", "*": "{*}", "√": r"\ensuremath{\surd}"},
 }
+_AS_TEX_SPACES_IT = (
+    (r"<mo[^>]*>(&#x0002F;|&#x0007C;)</mo>", r'<mo stretchy="false" lspace="0" rspace="0">\1</mo>'),
+    (r"<mi>(log|ln|exp)</mi>", r'<mo lspace="0.17em" rspace="0.1em">\1</mo>'),
+    (r"<mi>(&#x000B1;)</mi>", r"<mo>\1</mo>"),
+)
 _ENCODER = UnicodeToLatexEncoder(
     conversion_rules=[
         UnicodeToLatexConversionRule(RULE_DICT, {ord(c): tex for c, tex in _SPELLINGS.items()}),
@@ -46,5 +51,7 @@ def _converted(text: str, words: Callable[[str], str], formula: Callable[[str], 
 
 @cache
 def _mathml(formula: str) -> str:
-    # Browsers stretch a bare bracket to the tallest thing on its line, which TeX does not.
-    return re.sub(r"<mo>(\||\[|\])</mo>", r'<mo stretchy="false">\1</mo>', convert(formula))
+    markup = convert(formula)
+    for pattern, replacement in _AS_TEX_SPACES_IT:
+        markup = re.sub(pattern, replacement, markup)
+    return markup

@@ -71,7 +71,7 @@ def _judge(series: Series) -> Judgement:
     # level must show learning too: a rule that ignores its data loses half of E|2η − 1|.
     last = used[-1].mean("excess_risk")
     level, level_error = np.divide([last.value, last.error], _most(used[-1]))
-    evidence += f"; excess is {level:.3f} ± {level_error:.3f} of 1 − 2L*"
+    evidence += f"; excess is {level:.3g} ± {level_error:.2g} of 1 − 2L*"
     if slope.low > promised + SLOPE_TOLERANCE:
         # (35) caps the excess and not its slope, so only an excess above the bound refutes it.
         return Judgement("unresolved", f"{evidence}; slower than the rate over this range", slack)

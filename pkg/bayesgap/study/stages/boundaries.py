@@ -11,7 +11,8 @@ from bayesgap.distributions import Distribution
 from bayesgap.risk import scores
 
 GRID = 120
-POINTS_PER_BOUNDARY = 300
+STRAY = 0.002
+"""How far a stored line may stray from the contour, as a share of the window."""
 
 
 def is_planar(truth: Distribution) -> bool:
@@ -41,5 +42,18 @@ def _zero_lines(score: Callable[[Array], Array], truth: Distribution) -> tuple[A
     x1, x2 = np.meshgrid(*np.linspace(*window(truth), GRID).T)
     heights = np.clip(score(np.column_stack([x1.ravel(), x2.ravel()])), -1e6, 1e6)
     lines: Any = contour_generator(x1, x2, heights.reshape(x1.shape)).lines(0.0)
-    step = min(4, 1 + sum(map(len, lines)) // POINTS_PER_BOUNDARY)
-    return tuple(np.vstack([line[:-1:step], line[-1:]]) for line in lines)
+    return tuple(line[_corners(line / np.ptp(window(truth), axis=0))] for line in lines)
+
+
+def _corners(line: Array) -> list[int]:
+    """The points that Douglas and Peucker's rule keeps."""
+    kept, spans = {0, len(line) - 1}, [(0, len(line) - 1)]
+    while spans:
+        start, end = spans.pop()
+        chord, offsets = line[end] - line[start], line[start : end + 1] - line[start]
+        along = np.clip(offsets @ chord / max(chord @ chord, 1e-300), 0, 1)
+        distances = np.linalg.norm(offsets - along[:, None] * chord, axis=1)
+        if distances.max() > STRAY:
+            kept.add(middle := start + int(distances.argmax()))
+            spans += [(start, middle), (middle, end)]
+    return sorted(kept)

@@ -8,7 +8,7 @@ import pandas as pd
 from bayesgap.study.outcomes import Run
 from bayesgap.study.stages.boundaries import bayes_boundary, is_planar, window
 
-SHOWN_POINTS = 300
+SHOWN_POINTS = 200
 
 
 def plane_tables(run: Run) -> dict[str, pd.DataFrame]:
