@@ -53,7 +53,7 @@ def _both_ways(pairs: pd.DataFrame) -> pd.DataFrame:
 
 def _draw(sheet: Sheet, rows: pd.DataFrame) -> None:
     rows, styles = labelled(rows)
-    axes = sheet.panels(rows["panel"].nunique(), log="x")
+    axes = sheet.panels(rows["panel"].nunique(), log="x", sharey=True)
     for ax, (_, own) in zip(axes, rows.groupby("panel"), strict=True):
         ax.axhline(0, color=GREY, linewidth=0.6, zorder=1.5)
         sheet.prefer_ticks(ax, own["n"])

@@ -70,7 +70,9 @@ def _plot(
 ) -> Plot:
     delta = results.provenance["config"]["delta"]
     caption = [lead, curves.explanation(rows, quantities, delta)]
-    if "rates" in results and rows["n"].nunique() > 1:
+    if rows["n"].nunique() == 1:
+        caption += ["There is one $n$, at which the classifiers stand side by side."]
+    elif "rates" in results:
         for quantity in quantities:
             rates = results["rates"][results["rates"]["quantity"] == quantity]
             rates = rates.set_index(["experiment", "classifier"])[RATE_COLUMNS].astype(float)

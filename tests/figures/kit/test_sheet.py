@@ -81,3 +81,13 @@ def test_the_check_of_texts_finds_each_kind_of_fault(faults_of):
             "'stray' lies on a panel",
             "'outside' leaves the page",
         }
+
+
+def test_tiny_values_put_no_factor_under_the_title(faults_of):
+    def draw(sheet):
+        for ax in sheet.panels(3):
+            ax.plot([-1e-6, 1e-6])
+            ax.set_title("a title as wide as its panel")
+
+    with finished(draw) as figure:
+        assert faults_of(figure) == []

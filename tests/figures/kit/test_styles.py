@@ -44,3 +44,9 @@ def test_one_name_for_two_things_gets_two_entries_in_the_legend():
         }
     )
     assert labelled(rows)[1] == {"mine in a": style_of("hinge"), "mine in b": style_of("logistic")}
+
+
+def test_a_classifier_is_not_shaded_for_its_likeness_to_those_of_other_experiments():
+    rows = pd.DataFrame({"experiment": list("abc"), "classifier": list("xyz")})
+    styles = styles_of(rows.assign(loss="hinge", family="linear")).values()
+    assert {style.color for style in styles} == {style_of("hinge").color}

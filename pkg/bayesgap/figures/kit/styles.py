@@ -4,7 +4,7 @@ The notes' three losses have colours from a palette for colour-blind readers. Th
 the same as the colour, so nothing is lost in greyscale.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import Any
@@ -91,23 +91,24 @@ def styles_of(rows: pd.DataFrame) -> dict[str, Style]:
     """A style for each `classifier` of rows that have a `loss` and a `family`.
 
     Classifiers that would look alike, as those of a sweep do, get different dashes, and if there
-    are three or more, shades of their colour from light to dark.
+    are three or more in one experiment, shades of their colour from light to dark.
     """
-    alike = defaultdict(list)
+    alike, together = defaultdict(list), Counter[tuple[Style, str]]()
     for row in rows.drop_duplicates("classifier").itertuples():
-        alike[style_of(row.loss, row.family)].append(row.classifier)
-    return {
-        name: replace(style, color=shade, dashes=dashes)
-        for style, names in alike.items()
-        for name, shade, dashes in zip(names, _shades(style.color, len(names)), cycle(DASHES))
-    }
+        alike[style := style_of(row.loss, row.family)].append(row.classifier)
+        together[style, getattr(row, "experiment", "")] += 1
+    crowded = {style for (style, _), count in together.items() if count >= 3}
+    styles = {}
+    for style, names in alike.items():
+        colors = _shades(style.color, len(names)) if style in crowded else cycle([style.color])
+        for name, color, dashes in zip(names, colors, cycle(DASHES)):
+            styles[name] = replace(style, color=color, dashes=dashes)
+    return styles
 
 
 def _shades(color: str, count: int) -> list[str]:
     import seaborn as sns
 
-    if count < 3:
-        return [color] * count
     light, dark = (sns.blend_palette([color, end], 3)[1] for end in ("white", "black"))
     return sns.blend_palette([light, color, dark], count).as_hex()
 

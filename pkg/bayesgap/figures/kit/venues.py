@@ -26,7 +26,8 @@ LOOK = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
-    "axes.formatter.use_mathtext": True,
+    # A factor above the axis would lie on the title.
+    "axes.formatter.limits": (-12, 12),
     "lines.linewidth": 1.0,
     "lines.markersize": 3.8,
     "lines.markeredgewidth": 0.7,
