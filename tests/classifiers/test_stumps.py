@@ -181,7 +181,6 @@ def test_the_vc_dimension_of_stumps_rises_at_the_middle_binomials():
     [
         ({"radius": -1}, "radius"),
         ({"loss": "ramp"}, "not convex"),
-        ({"loss": "max(0, 1 - z) + exp(-z)"}, "smooth or piecewise linear"),
     ],
 )
 def test_bad_settings_are_refused_with_their_cause(arguments, message):
@@ -202,3 +201,14 @@ def test_a_hinge_score_is_zero_or_clear_of_zero(seed):
     y = np.where(X @ [0.6, 0.8] - 4.9 + rng.logistic(size=200) > 0, 1, -1)
     sizes = np.abs(StumpVote("hinge", 4).fit(X, y).decision_function(X))
     assert sizes[sizes > 0].min() > 1e-5
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("radius", [0.5, 3])
+def test_a_loss_with_a_corner_and_curvature_gets_a_small_true_gap(radius, monkeypatch):
+    loss, (X, y) = "max(0, 1 - z) + exp(-z)", sample(1)
+    monkeypatch.setitem(CONIC, loss, lambda z: cp.pos(1 - z) + cp.exp(-z))
+    model, best = StumpVote(loss, radius).fit(X, y), optimum(X, y, np.ones(len(y)), loss, radius)
+    assert model.objective_ == pytest.approx(get_loss(loss)(y * model.decision_function(X)).mean())
+    assert model.objective_ - model.gap_ - 1e-7 <= best <= model.objective_ + 1e-7
+    assert model.gap_ < 1e-6

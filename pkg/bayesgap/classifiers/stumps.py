@@ -28,7 +28,7 @@ class StumpVote(Family):
 
     Parameters
     ----------
-    loss : a convex loss that is smooth or piecewise linear: its name, its formula, or a `Loss`.
+    loss : a convex loss: its name, its formula, or a function.
     radius : the bound on the total weight, and so on |f|.
 
     Attributes
@@ -55,13 +55,7 @@ class StumpVote(Family):
         return f"A smaller radius is easier, and a vote holds at most {MAX_WORKING:,} stumps."
 
     def check_settings(self) -> None:
-        loss = convex_loss(self.loss)
-        if not loss.smooth and loss.pieces is None:
-            raise InputError(
-                f"a vote of stumps needs a loss that is smooth or piecewise linear, and "
-                f"{loss.name!r} is curved but has a corner. Round the corner, or use the linear or "
-                "kernel family."
-            )
+        convex_loss(self.loss)
         check_positive("radius", self.radius)
 
     def check_size(self, rows: int, dimension: int) -> None:

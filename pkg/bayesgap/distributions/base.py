@@ -165,7 +165,7 @@ class Distribution(ABC):
         def ours(kind: type) -> bool:
             return kind is not Distribution and kind.__module__.startswith("bayesgap.")
 
-        parent = next(filter(ours, cls.__mro__), cls)
+        parent: Any = next(filter(ours, cls.__mro__), cls)
         if parent is not cls and (cls.eta, cls.features) != (parent.eta, parent.features):
             raise InputError(
                 f"{cls.__name__} changes the features or eta of {parent.__name__}, whose exact "

@@ -39,4 +39,4 @@ class LongServedio(Atoms):
     def __init__(self, gamma: float = 1 / 24, rate: float = 0.1) -> None:
         self.gamma = g = number("gamma", gamma, 0, 1 / 6, "()")
         self.rate = number("rate", rate, 0, 0.5, "[)")
-        super().__init__([[1, 0], [g, -g], [g, 5 * g]], [1, 2, 1], [1 - self.rate] * 3)
+        super().__init__([[1.0, 0.0], [g, -g], [g, 5 * g]], [1, 2, 1], [1 - self.rate] * 3)

@@ -5,7 +5,9 @@ If ℓ′ jumps by J at a kink, then ℓ is a smooth convex function plus J·max
 below the hinge, so each rounded problem gives a true lower bound for ℓ itself.
 """
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -17,10 +19,8 @@ from bayesgap.solvers.spaces import Space
 _BESIDE = 1e-12  # near enough to a kink for the slope there, far enough to be on a known side
 
 
-def minimise_rounded(
-    space: Space, shares: Shares, derivatives: Derivatives, kinks: Array, ball: Ball
-) -> Fit:
-    """The fit with the least gap, as δ falls from 1 to 1e-10."""
+def rounding(derivatives: Derivatives, kinks: Array) -> tuple[Callable[..., Any], float]:
+    """The rounded loss, or its lines below ℓ, at any δ; and ΣJ/4, so it is at most ℓ + δ ΣJ/4."""
     beside = _BESIDE * np.maximum(np.abs(kinks), 1)
     jumps = np.maximum(derivatives(kinks + beside)[1] - derivatives(kinks - beside)[1], 0)
 
@@ -36,6 +36,14 @@ def minimise_rounded(
             curvature = curvature + jump / (2 * width) * (np.abs(u) < width)
         return value, slope, curvature
 
+    return rounded, float(jumps.sum()) / 4
+
+
+def minimise_rounded(
+    space: Space, shares: Shares, derivatives: Derivatives, kinks: Array, ball: Ball
+) -> Fit:
+    """The fit with the least gap, as δ falls from 1 to 1e-10."""
+    rounded, _ = rounding(derivatives, kinks)
     fits: list[tuple[float, Fit]] = []
     start, iterations = None, 0
     for width in 10.0 ** -np.arange(11):

@@ -14,9 +14,9 @@ and the one returned has the least Σc², which spreads the weight as evenly as 
 import numpy as np
 
 from bayesgap._types import Array
-from bayesgap.losses import Loss
 from bayesgap.solvers.certificate import Solution, tolerance
 from bayesgap.solvers.l1_quadratic import minimise_quadratic
+from bayesgap.solvers.risks import Derivatives
 from bayesgap.solvers.stump_matrix import MAX_TIED, MAX_WORKING, StumpMatrix
 
 _MAX_ITERATIONS = 500
@@ -24,11 +24,13 @@ _PATIENCE = 8  # iterations without progress
 _NEW = 40  # stumps added at a time, or as many as are in use if that is more
 
 
-def newton_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float) -> Solution:
+def newton_vote(
+    A: StumpMatrix, y: Array, w: Array, derivatives: Derivatives, radius: float
+) -> Solution:
     """Minimise P over ‖c‖₁ ≤ radius. The weights w sum to 1."""
     signed = w * y
     columns, c, z = np.zeros(1, dtype=np.int64), np.zeros(1), np.zeros(len(y))
-    value, slope, curvature = loss.derivatives(z)
+    value, slope, curvature = derivatives(z)
     objective, multiplier, damping = float(w @ value), 0.0, 0.0
     least_objective = least_gap = np.inf
     stalled = 0
@@ -59,7 +61,7 @@ def newton_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float) -
         while True:
             trial = target if step == 1 else c + step * (target - c)
             z = y * working.scores(trial)
-            value, slope, curvature = loss.derivatives(z)
+            value, slope, curvature = derivatives(z)
             reached = float(w @ value)
             if reached <= objective * (1 + 1e-14) + 1e-4 * step * promised or step < 1e-12:
                 break
@@ -69,17 +71,23 @@ def newton_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float) -
 
         # On a separable sample Newton's method gains only one unit of margin a step.
         if z.min() > 0 and (stretch := radius / np.abs(c).sum()) > 1.01:
-            stretched = loss.derivatives(stretch * z)
+            stretched = derivatives(stretch * z)
             if w @ stretched[0] < objective:
                 value, slope, curvature = stretched
                 c, objective = stretch * c, float(w @ value)
 
     solution = Solution(A.padded(c, columns), objective, max(gap, 0.0), iteration)
-    return _spread(A, y, w, loss, radius, solution, size)
+    return _spread(A, y, w, derivatives, radius, solution, size)
 
 
 def _spread(
-    A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float, found: Solution, size: Array
+    A: StumpMatrix,
+    y: Array,
+    w: Array,
+    derivatives: Derivatives,
+    radius: float,
+    found: Solution,
+    size: Array,
 ) -> Solution:
     """The vote of least Σc² with the same scores on the sample, by the method of multipliers.
 
@@ -107,7 +115,7 @@ def _spread(
         if np.abs(working.scores(c - start)).max() <= 1e-13 * radius:
             break
     c *= radius / max(np.abs(c).sum(), radius)
-    objective = float(w @ loss(y * working.scores(c)))
+    objective = float(w @ derivatives(y * working.scores(c))[0])
     gap = max(objective - (found.objective - found.gap), 0.0)
     spread = Solution(A.padded(c, columns), objective, gap, found.iterations)
     return spread if spread.certified else found

@@ -7,6 +7,7 @@ its weight equally. Each threshold lies midway between two neighbouring values.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from bayesgap._types import Array
 from bayesgap.losses import Loss
 from bayesgap.solvers.certificate import Solution
 from bayesgap.solvers.rows import merge_rows
+from bayesgap.solvers.smoothing import rounding
 from bayesgap.solvers.stump_interior import interior_vote, pointwise_bound
 from bayesgap.solvers.stump_matrix import StumpMatrix, all_stumps, scramble
 from bayesgap.solvers.stump_newton import newton_vote
@@ -48,17 +50,35 @@ def solve_vote(
         masses = masses[:, :: int(orientation)]
         point, side = np.nonzero(masses)
         A = StumpMatrix(points.last[order[point]], points.starts)
-        problem = (A, 1.0 - 2 * side, masses[point, side], loss, radius)
-        if loss.pieces is None:
-            solution = newton_vote(*problem)
+        sample = (A, 1.0 - 2 * side, masses[point, side])
+        if loss.pieces is not None:
+            solution = interior_vote(*sample, loss, radius, pointwise_bound(masses, loss, radius))
+        elif loss.smooth:
+            solution = newton_vote(*sample, loss.derivatives, radius)
         else:
-            solution = interior_vote(*problem, pointwise_bound(masses, loss, radius))
+            solution = _rounded_vote(*sample, loss, radius)
         twin, sign = A.twins
         shared = solution.coef[twin] * sign / np.bincount(twin)[twin]
         solution = replace(solution, coef=orientation * shared)
     used = np.flatnonzero(solution.coef[1:]) + 1
     features = np.searchsorted(points.starts, used, side="right") - 1
     return Vote(features, thresholds[used], solution.coef[used], float(solution.coef[0])), solution
+
+
+def _rounded_vote(A: StumpMatrix, y: Array, w: Array, loss: Loss, radius: float) -> Solution:
+    """For a curved loss with corners: the best vote and the best bound as they are rounded less."""
+    rounded, lift = rounding(loss.derivatives, np.array(loss.kinks))
+    votes, bound = [], 0.0
+    for width in 100.0 ** -np.arange(1, 5):
+        found = newton_vote(A, y, w, partial(rounded, width=width, below=False), radius)
+        bound = max(bound, found.objective - found.gap - lift * width)
+        used = np.union1d(0, np.flatnonzero(found.coef))
+        objective = float(w @ loss(y * A.select(used).scores(found.coef[used])))
+        votes.append(replace(found, objective=objective))
+        if not found.certified:
+            break
+    best = min(votes, key=lambda vote: vote.objective)
+    return replace(best, gap=max(best.objective - bound, 0.0))
 
 
 def best_correlation(X: Array, v: Array) -> float:
@@ -85,9 +105,9 @@ def vote_scores(
 
     Weights that cancel but for rounding give a score of exactly 0, and so a tie.
     """
-    rounding = 1e-13 * abs(intercept)
+    noise = 1e-13 * abs(intercept)
     for c in coef:
-        rounding += 1e-13 * abs(c)
+        noise += 1e-13 * abs(c)
     f, x = np.empty(len(X)), np.empty(_BLOCK)
     for start in range(0, len(X), _BLOCK):
         rows, out = X[start : start + _BLOCK], f[start : start + _BLOCK]
@@ -101,5 +121,5 @@ def vote_scores(
             for i in range(len(out)):
                 out[i] += c if x[i] >= threshold else -c
         for i in range(len(out)):
-            out[i] = out[i] if abs(out[i]) > rounding else 0.0
+            out[i] = out[i] if abs(out[i]) > noise else 0.0
     return f

@@ -42,7 +42,7 @@ def as_numbers(sheet: Sheet, j: int, decimal: str, remedy: str) -> Values:
 
 
 def _all_numbers(sheet: Sheet, j: int, numbers: Array, decimal: str, remedy: str) -> Values:
-    for i in np.flatnonzero(np.isnan(numbers)):
+    for i in np.flatnonzero(np.isnan(numbers)).tolist():
         cell = sheet.columns[j][i]
         if cell.casefold() not in MISSING_NUMBER:
             if is_number(cell) and {".", ","} & set(cell):

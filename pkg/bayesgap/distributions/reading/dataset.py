@@ -119,7 +119,7 @@ def _dataset(
             f"Left out {sheet.title(j)} as an identifier. To keep it, name it in numeric or in "
             "categorical."
         )
-    if gone := [sheet.rows[i] for i in np.flatnonzero(~kept)]:
+    if gone := [sheet.rows[i] for i in np.flatnonzero(~kept).tolist()]:
         left_out.append(f"{counted(len(gone), 'row')} with missing values")
         notes.append(f"Left out {left_out[-1]}: row {listed(gone)}.")
     notes += feature_notes
@@ -170,7 +170,7 @@ def _targets(sheet: Sheet, roles: Roles, decimal: str) -> dict[int, Values]:
     if (j := roles.eta) is not None:
         remedy = "Set eta to a column of probabilities."
         targets[j] = as_numbers(sheet, j, decimal, remedy)
-        for i in np.flatnonzero((targets[j].numbers < 0) | (targets[j].numbers > 1)):
+        for i in np.flatnonzero((targets[j].numbers < 0) | (targets[j].numbers > 1)).tolist():
             raise sheet.fault(i, j, f"{shown(sheet.columns[j][i])} is not in [0, 1]. {remedy}")
     return targets
 
@@ -182,7 +182,7 @@ def _complete_rows(
     needed = targets if missing == "fill" else {**features, **targets}
     order = sorted(needed)
     gaps = np.column_stack([needed[j].gaps for j in order])
-    kept = ~gaps.any(axis=1)
+    kept = np.asarray(~gaps.any(axis=1))
     if kept.all() or (missing == "drop" and kept.any()):
         return kept
     i, k = np.argwhere(gaps)[0]

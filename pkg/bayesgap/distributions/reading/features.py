@@ -21,7 +21,8 @@ def feature_matrix(
             "of them in drop."
         )
     check_entries(int(kept.sum()), width)
-    blocks, names, notes, constant = [], [], [], []
+    notes: list[str] = []
+    blocks, names, constant = [], [], []
     for j, values in columns.items():
         name, title = sheet.name(j) or f"column {j + 1}", sheet.title(j)
         if values.levels is None:

@@ -18,7 +18,8 @@ def is_libsvm(lines: Sequence[str]) -> bool:
 
 
 def read_libsvm(lines: Sequence[str], skip: int) -> Sheet:
-    rows, labels, entries, titles, queries = [], [], [], [], 0
+    rows: list[int] = []
+    labels, entries, titles, queries = [], [], [], 0
     for number, line in enumerate(lines[skip:], skip + 1):
         words = line.partition("#")[0].split()
         if not words:

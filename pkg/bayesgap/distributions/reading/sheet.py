@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from bayesgap.distributions.arguments import MAX_DIMENSION
 from bayesgap.errors import InputError, unknown
@@ -71,7 +71,7 @@ class Sheet:
         raise InputError(f"{option}: {unknown('column', text, filter(None, names[:50]))} {numbers}")
 
     def find_all(self, option: str, columns: Columns | None) -> set[int]:
-        several = columns if isinstance(columns, list | tuple | set | range) else [columns]
+        several: Any = columns if isinstance(columns, list | tuple | set | range) else [columns]
         return set() if columns is None else {self.find(option, column) for column in several}
 
 

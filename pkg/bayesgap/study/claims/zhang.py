@@ -84,10 +84,10 @@ def _tabulate(run: Run) -> Tables:
         if isinstance(found, NotApplicable):
             constants.append((name, nan, nan, nan, nan, nan))
             continue
-        fits = [
-            np.concatenate([_measured(series, quantity) for series in members])
-            for quantity in ("excess_risk", "surrogate_excess")
-        ]
+        fits = (
+            np.concatenate([_measured(series, "excess_risk") for series in members]),
+            np.concatenate([_measured(series, "surrogate_excess") for series in members]),
+        )
         t, surrogate = witnesses(loss)
         ratios = _largest_ratio(*fits, found.s), _largest_ratio(t, surrogate, found.s)
         constants.append((name, found.s, found.c_stated or nan, found.c_sharp, *ratios))

@@ -38,7 +38,7 @@ def at_key(key: str) -> Iterator[None]:
 def cells_of(config: StudyConfig, folder: Path) -> tuple[Cell, ...]:
     """The study's cells, sorted by name and n so that the config's order shows nowhere."""
     _check_extent(config)
-    cells = []
+    cells: list[Cell] = []
     for index, experiment in enumerate(config.experiments):
         cells += _experiment_cells(config, experiment, f"experiments[{index}]", folder)
     return tuple(sorted(cells, key=lambda cell: (cell.experiment.name, cell.classifier, cell.n)))

@@ -39,10 +39,11 @@ def _zero_lines(score: Callable[[Array], Array], truth: Distribution) -> tuple[A
         return ()
     from contourpy import contour_generator
 
-    x1, x2 = np.meshgrid(*np.linspace(*window(truth), GRID).T)
+    low, high = window(truth)
+    x1, x2 = np.meshgrid(*np.linspace(low, high, GRID).T)
     heights = np.clip(score(np.column_stack([x1.ravel(), x2.ravel()])), -1e6, 1e6)
     lines: Any = contour_generator(x1, x2, heights.reshape(x1.shape)).lines(0.0)
-    return tuple(line[_corners(line / np.ptp(window(truth), axis=0))] for line in lines)
+    return tuple(line[_corners(line / (high - low))] for line in lines)
 
 
 def _corners(line: Array) -> list[int]:

@@ -8,7 +8,8 @@ from bayesgap.study.outcomes import Run
 
 def claim_tables(run: Run) -> dict[str, pd.DataFrame]:
     """Judge every claim that the run has a bearing on."""
-    verdicts, claims, tables = [], [], {}
+    verdicts, claims = [], []
+    tables: dict[str, pd.DataFrame] = {}
     for claim in all_claims().values():
         if claim.simulation and claim.name not in run.simulated:
             continue
