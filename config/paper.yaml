@@ -5,6 +5,7 @@ name: paper
 seed: 1
 delta: 0.05
 target_relative_error: 0.03
+fits_per_job: 25000
 
 experiments:
   # Theorem 9's rate is attained by distributions that get harder with n.
@@ -51,7 +52,7 @@ experiments:
     classifiers:
       - {family: linear, loss: {sweep: [exponential, logistic]}, radius: 3}
     sample_sizes: [64, 256, 1024, 4096]
-    replicates: 2000
+    replicates: 3000
 
   - name: planted-stumps
     distribution: {kind: planted-stumps, dimension: 2, norm: 2}
@@ -59,7 +60,7 @@ experiments:
       - {family: stumps, loss: exponential, radius: 1.25}
       - {family: stumps, loss: logistic, radius: 2.5}
     sample_sizes: [64, 256, 1024, 4096]
-    replicates: 1000
+    replicates: 1200
 
   - name: planted-kernel
     distribution: {kind: planted-kernel, dimension: 2, norm: 4, gamma: 1}
@@ -68,14 +69,14 @@ experiments:
       - {family: kernel, loss: logistic, radius: 5}
       - {family: svm, tau: {scale: 0.5, n_power: -1}}
     sample_sizes: [64, 256, 1024]
-    replicates: 600
+    replicates: [1500, 900, 600]
 
   - name: step
     distribution: {kind: step, dimension: 2, margin: 0.6}
     classifiers:
       - {family: stumps, loss: hinge, radius: 1}
     sample_sizes: [64, 256, 1024, 4096]
-    replicates: 3000
+    replicates: [5000, 3500, 3000, 3000]
 
   # Each radius is a little over the norm of f*. Here, and only at such n, (35) says something.
   - name: large-n
@@ -108,7 +109,7 @@ experiments:
     classifiers:
       - {family: linear, loss: {sweep: [exponential, logistic]}, radius: 3}
     sample_sizes: [1024]
-    replicates: [2000]
+    replicates: 1000
 
   # All six families on one problem. Its features are unbounded, so linear scores have no bound.
   - name: gaussians
@@ -129,14 +130,14 @@ experiments:
   - name: half-spaces
     distribution: {kind: gaussian, dimension: {sweep: [1, 2]}, distance: 2.0}
     classifiers: [{family: halfspace}]
-    sample_sizes: [16, 64, 256, 1024, 4096]
-    replicates: [300, 300, 300, 300, 100]
+    sample_sizes: [16, 64, 256, 1024]
+    replicates: 3000
   # Exact ERM chooses among n^d rules, so these two stop sooner.
   - name: half-spaces-3d
     distribution: {kind: gaussian, dimension: 3, distance: 2.0}
     classifiers: [{family: halfspace}]
     sample_sizes: [16, 64, 256]
-    replicates: [200, 200, 100]
+    replicates: 1200
   - name: half-spaces-4d
     distribution: {kind: gaussian, dimension: 4, distance: 2.0}
     classifiers: [{family: halfspace}]
@@ -163,7 +164,7 @@ experiments:
     distribution: {kind: worst-case, atoms: {sweep: [4, 16, 64]}}
     classifiers: [{family: halfspace, fit_intercept: false}]
     sample_sizes: [256, 4096, 65536, 1048576]
-    replicates: 400
+    replicates: 1200
   # ... and where the class shatters 2n atoms, it does not fall.
   - name: shattered
     distribution: {kind: worst-case, atoms: {scale: 2, n_power: 1, round: true}, margin: 0.5}
@@ -211,7 +212,7 @@ experiments:
       - {family: halfspace}
       - {family: linear, loss: {sweep: [logistic, hinge]}, radius: 10}
     sample_sizes: [1024, 4096, 16384]
-    replicates: 4000
+    replicates: 6500
     rate_from: 1024
   - name: hard-margin
     distribution: {kind: power-margin, exponent: 1, gap: 0.2}
@@ -248,7 +249,7 @@ experiments:
     classifiers:
       - {family: linear, loss: {sweep: [logistic, hinge]}, radius: 10}
     sample_sizes: [64, 256, 1024, 4096]
-    replicates: 1200
+    replicates: 1600
 
   # Approximation against estimation, on a finite distribution, where both are exact.
   - name: radius-and-width
