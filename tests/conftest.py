@@ -3,9 +3,15 @@ from dataclasses import replace
 
 import pytest
 
-from bayesgap.study.process import ONE_THREAD
+from bayesgap.study.process import ONE_THREAD, collect_rarely
 
 os.environ.update(ONE_THREAD)  # before anything loads BLAS, which is why imports below are late
+collect_rarely()
+
+
+def pytest_collection_modifyitems(items):
+    """The long tests go first, so that parallel workers finish together."""
+    items.sort(key=lambda item: item.path.parent.name != "workflow")
 
 
 def _in_this_process(stage, factory):

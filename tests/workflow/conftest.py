@@ -57,5 +57,11 @@ def new_study(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def from_scratch(aggregated):
+    """A study's tables, computed in this process with nothing to reuse."""
+    return lambda config: {p.name: p.read_bytes() for p in aggregated(**config).glob("tables/*")}
+
+
+@pytest.fixture(scope="session")
 def project():
     return PROJECT

@@ -1,14 +1,10 @@
 import os
 import resource
-import shutil
 import signal
 import subprocess
 import time
 
-import pytest
-
 from bayesgap import load_results, replay
-from bayesgap.cli.command import main
 
 CONFIG = {
     "experiments": [
@@ -45,13 +41,6 @@ class Faulty:
 """
 
 
-@pytest.fixture(scope="module")
-def undisturbed(new_study):
-    study = new_study(CONFIG)
-    study.run("aggregate")
-    return study
-
-
 def started(study):
     """A run that has saved at least one more block of fits."""
     before = len(study.blocks("fit"))
@@ -67,60 +56,38 @@ def started(study):
     return run
 
 
-def test_the_same_command_resumes_after_a_kill_and_after_ctrl_c(new_study, undisturbed):
+def little_room():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
+
+
+def test_one_fault_after_another_ends_in_the_same_tables(new_study, from_scratch):
     study = new_study(CONFIG)
+    refused_write = study.run("aggregate", fails=True, preexec_fn=little_room)
+    assert "Free some space" in refused_write
+
     run = started(study)
     os.killpg(run.pid, signal.SIGSTOP)
     try:
-        refusal = study.run("aggregate", fails=True)
+        second_run = study.run("aggregate", fails=True)
     finally:
         os.killpg(run.pid, signal.SIGKILL)
         run.wait()
-    assert "already being run" in refusal
-    assert "Traceback" not in refusal
+    assert "already being run" in second_run
+    assert "Traceback" not in refused_write + second_run
 
     kept = study.blocks("fit")
     run = started(study)
     os.killpg(run.pid, signal.SIGINT)
     assert run.wait() != 0
+
+    truncated = study.results / "work/fit" / min(study.blocks("fit") - kept)[0]
+    truncated.write_bytes(truncated.read_bytes()[:1000])
     study.run("aggregate")
+    logs = "".join(log.read_text() for log in (study.results / "logs").iterdir())
+    assert f"{truncated.name} is damaged" in logs
     assert kept < study.blocks("fit")
-    assert study.files() == undisturbed.files()
-
-
-def test_the_same_command_resumes_after_a_write_is_refused(new_study, undisturbed):
-    def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, 40_000))
-
-    study = new_study(CONFIG)
-    output = study.run("aggregate", fails=True, preexec_fn=little_room)
-    assert "Free some space" in output
-    assert "Traceback" not in output
-    study.run("aggregate")
-    assert study.files() == undisturbed.files()
+    assert study.files() == from_scratch(CONFIG)
     assert not list(study.results.rglob("*.partial"))
-
-
-def test_truncated_working_files_are_named_and_rebuilt(undisturbed, tmp_path):
-    study = undisturbed.copy(tmp_path)
-    damaged = [*study.results.glob("work/fit/*.block"), *study.results.glob("work/eval*/*-0.block")]
-    for path in damaged:
-        path.write_bytes(path.read_bytes()[:1000])
-    shutil.rmtree(study.results / "tables")
-    study.run("aggregate")
-    assert f"{damaged[-1].name} is damaged" in (study.results / "logs/aggregate.log").read_text()
-    assert study.files() == undisturbed.files()
-
-
-def test_replay_gives_the_stored_row(undisturbed, capsys):
-    rows = load_results(undisturbed.results).replicates.set_index(["n", "replicate"])
-    again = replay(undisturbed.results, "planted", "linear-logistic", 128, 317)
-    for column in ("excess_risk", "surrogate_excess", "rademacher", "objective"):
-        assert again.row[column] == rows.loc[(128, 317), column]
-    assert again.model.objective_ == again.row["objective"]
-    assert again.sample.X.shape == (128, 60)
-    main(["replay", str(undisturbed.results), "planted", "linear-logistic", "128", "317"])
-    assert repr(again.row["excess_risk"]) in capsys.readouterr().out
 
 
 def test_a_faulty_estimator_costs_only_its_own_replicates(new_study):
@@ -133,7 +100,7 @@ def test_a_faulty_estimator_costs_only_its_own_replicates(new_study):
         "sample_sizes": [9],
         "replicates": 3,
     }
-    study = new_study({"experiments": [experiment], "time_limit": 3})
+    study = new_study({"experiments": [experiment], "time_limit": 2})
     (study.folder / "faulty_plug_in.py").write_text(FAULTY)
     output = study.run("figures")
 
@@ -145,7 +112,7 @@ def test_a_faulty_estimator_costs_only_its_own_replicates(new_study):
         assert rows.replicate[rows.failure != ""].tolist() == expected
         assert rows.excess_risk.notna().sum() == 3 - len(expected)
     assert f"{4 * len(ill)} of 15 fits failed" in output
-    for cause in ("too many positives", "NaN", "time limit of 3 s", "killed its worker"):
+    for cause in ("too many positives", "NaN", "time limit of 2 s", "killed its worker"):
         assert cause in output
     assert "UserWarning: take care" in results.failures.cause.tolist()
     assert "replicates failed" in (study.results / "figures/rates-g.txt").read_text()

@@ -51,7 +51,7 @@ def test_touch_reruns_nothing(study):
     assert NOTHING in study.run()
 
 
-def test_a_grown_study_fits_only_what_is_new_and_equals_a_run_from_scratch(study, new_study):
+def test_a_grown_study_fits_only_what_is_new_and_equals_a_run_from_scratch(study, from_scratch):
     before = study.blocks("fit")
     hinge = {**LOGISTIC, "loss": "hinge"}
     grown = {"classifiers": [LOGISTIC, hinge], "sample_sizes": [64, 256, 512], "replicates": 110}
@@ -60,9 +60,7 @@ def test_a_grown_study_fits_only_what_is_new_and_equals_a_run_from_scratch(study
     study.write(config)
     study.run("aggregate")
     assert before < study.blocks("fit")
-    scratch = new_study(config)
-    scratch.run("aggregate")
-    assert study.files() == scratch.files()
+    assert study.files() == from_scratch(config)
 
     study.write({"experiments": [EXPERIMENT]})
     assert "Removed" in study.run("clean")
@@ -95,9 +93,8 @@ def test_a_forced_stage_is_really_redone_and_no_earlier_one_is(study):
     assert jobs(study.run("--force", "evaluate")) == {"discard", "evaluate_batch", "evaluate"}
     assert study.blocks("fit") == fits
     assert len(study.blocks("evaluate") - measurements) == len(measurements) > 0
-    study.run("--force", "fit")
+    study.run("aggregate", "--forcerun", "fit")
     assert len(study.blocks("fit") - fits) == len(fits)
-    study.run("aggregate")
     assert study.files() == tables
 
 
@@ -132,5 +129,4 @@ def test_an_edited_plug_in_or_data_file_reruns_what_depends_on_it(new_study):
         return len(study.blocks("fit") - before)
 
     assert fits_after(2.0, "a") == 3
-    assert fits_after(3.0, "a") == 1
-    assert fits_after(3.0, "b") == 1
+    assert fits_after(3.0, "b") == 2

@@ -16,7 +16,7 @@ from bayesgap.study.stages.blocks import BLOCK, Block
 from bayesgap.study.store import Store
 
 MAX_JOBS = 2_000
-SIMULATION_JOBS = 4
+SIMULATION_JOBS = 2
 
 
 @dataclass(frozen=True)
