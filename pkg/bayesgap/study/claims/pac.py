@@ -17,6 +17,8 @@ from bayesgap.study.statistics import ROUNDING, Slope, mean_of
 from bayesgap.theory.vc import unseen_mass, vc_rademacher_bound
 
 SLOPE = -0.5
+FEWEST_TO_REFUTE = 16
+"""The excess takes few values, so fewer replicates may agree by chance and show no error."""
 
 
 def judge_fixed_dimension(cells: Sequence[Erm], slope: Slope) -> Judgement:
@@ -49,6 +51,9 @@ def judge_shattered(cells: Sequence[Erm], floors: Sequence[float]) -> Judgement:
     means = [mean_of(c.excess) for c in cells]
     errors = [m.error for m in means]
     found = judge_inequality(floors, [m.value for m in means], error=errors, cases="sizes")
+    if found.verdict == "violated" and min(len(c.excess) for c in cells) < FEWEST_TO_REFUTE:
+        few = f"fewer than {FEWEST_TO_REFUTE} replicates cannot refute it"
+        return Judgement("unresolved", f"V ≥ 2n: a mean is below its floor, but {few}")
     evidence = (
         f"V ≥ 2n: the excess is {means[0].value:.3f} at n = {cells[0].n:,} and "
         f"{means[-1].value:.3f} at n = {cells[-1].n:,}; a floor of {min(floors):.3f} or more is "
