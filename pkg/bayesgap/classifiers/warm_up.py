@@ -15,6 +15,7 @@ def warm_up() -> None:
                 _use(family().set_params(loss=loss), rng.normal(size=(100, 2)))
     _use(HalfspaceERM(), rng.normal(size=(100, 2)))
     _use(HalfspaceERM(), rng.normal(size=(40, 3)))
+    _use(LinearERM(), np.ones((8, 1)))  # a point with both labels
     _use(LinearERM("hinge", fit_intercept=False), np.eye(4))
     _use(KernelERM("hinge", radius=1.0, gamma=400.0), np.eye(4))
 
