@@ -16,7 +16,11 @@ SURROGATE = Column("surrogate_excess", r"$\mathbb{E}[A - A^*]$")
 APPROXIMATION = Column("approximation_error", r"$\inf A - A^*$")
 SLOPES = (
     *(EXPERIMENT, CLASSIFIER, Column("n_min", "from $n$", "exact"), Column("n_max", "to", "exact")),
-    *(Column("slope"), Column("predicted"), Column("guaranteed")),
+    *(
+        Column("slope"),
+        Column("predicted"),
+        Column("guaranteed", r"Theorem 9, if $f^* \in \mathcal{F}$"),
+    ),
 )
 AGAINST_REFERENCE = (
     *(EXPERIMENT, CLASSIFIER, Column("quantity", kind="key"), N),

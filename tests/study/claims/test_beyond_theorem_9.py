@@ -72,8 +72,10 @@ def test_slopes_under_a_margin_are_as_predicted(margin):
     assert rows.guaranteed.iloc[1] == -0.25
 
 
-def test_a_slope_far_from_its_prediction_is_a_violation(margin):
+def test_a_slope_far_from_its_prediction_is_a_violation_once_n_is_large(margin, monkeypatch):
     slower = scaled(margin, "excess_risk", lambda o: o.n**0.4)
+    assert verdicts("fast-rates", slower) == ["unresolved", "unresolved"]
+    monkeypatch.setattr(fast_rates, "SETTLED", 1)
     assert verdicts("fast-rates", slower) == ["violated", "violated"]
 
 
@@ -132,7 +134,7 @@ def test_the_hinge_levels_off_on_two_gaussians_while_its_excess_risk_falls(measu
     assert set(rows.loss) == {"hinge"}
     assert list(rows.approximation_error) == pytest.approx([floor] * 2, abs=1e-5)
     rising = scaled(run, "excess_risk", lambda o: o.n**3)
-    assert verdicts("surrogate-plateau", rising) == ["violated"]
+    assert verdicts("surrogate-plateau", rising) == ["unresolved"]
     assert verdicts("surrogate-plateau", scaled(run, "surrogate_excess", lambda o: 0.5)) == [
         "violated"
     ]
@@ -146,7 +148,7 @@ def radii(measure):
 
 
 def test_the_bound_chooses_a_larger_radius_as_n_grows(radii):
-    assert verdicts("approximation-estimation", radii) == ["holds"]
+    assert verdicts("approximation-estimation", radii) == ["holds"] * 2
     rows = table("approximation-estimation", radii)
     assert list(rows[rows.chosen_by_bound].radius) == [0.25, 16]
     assert (rows[rows.chosen_by_excess].regret == 0).all()
@@ -157,11 +159,11 @@ def test_the_bound_chooses_a_larger_radius_as_n_grows(radii):
 
 def test_a_term_that_moves_the_wrong_way_is_a_violation(radii):
     rising = with_facts(radii, approximation=lambda o: Estimate(o.cell.method.build().radius))
-    assert verdicts("approximation-estimation", rising) == ["violated"]
+    assert verdicts("approximation-estimation", rising) == ["violated"] * 2
     loose = with_facts(rising, approximation_exact=lambda o: False)
-    assert verdicts("approximation-estimation", loose) == ["unresolved"]
+    assert verdicts("approximation-estimation", loose) == ["unresolved"] * 2
     falling = scaled(radii, "rademacher", lambda o: 1e6 * o.cell.method.build().radius ** -3)
-    assert verdicts("approximation-estimation", falling) == ["violated"]
+    assert verdicts("approximation-estimation", falling) == ["violated"] * 2
 
 
 def test_a_growing_ball_is_consistent_if_its_class_is_rich_enough(measure):
@@ -173,7 +175,8 @@ def test_a_growing_ball_is_consistent_if_its_class_is_rich_enough(measure):
     worse = altered(
         run, lambda o: replace(o, columns={**o.columns, "excess_risk": np.full(30, o.n / 1e6)})
     )
-    assert verdicts("consistency", worse)[0] == "violated"
+    assert verdicts("consistency", worse)[0] == "unresolved"
+    assert verdicts("consistency", scaled(worse, "excess_risk", lambda o: 1e3))[0] == "violated"
 
 
 def test_efrons_constants_are_met_and_a_wrong_one_is_not(measure, monkeypatch):

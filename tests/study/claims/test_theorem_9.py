@@ -111,6 +111,13 @@ def test_a_rule_that_ignores_its_data_gets_no_rate_even_where_its_slope_is_right
 def test_a_slower_rate_is_not_confirmed(run):
     slow = with_excess(run, lambda o: o.columns["excess_risk"] * (o.n / 4096) ** 0.15)
     assert verdicts(THEOREM_9_RATE, slow)["worst-case"].verdict == "unresolved"
+    stuck = with_excess(run, lambda o: np.full(o.cell.replicates, 5.0))
+    assert verdicts(THEOREM_9_RATE, stuck)["planted"].verdict == "violated"
+
+
+def test_a_matching_slope_on_a_fixed_distribution_does_not_attain_the_rate(run):
+    matching = with_excess(run, lambda o: np.full(o.cell.replicates, 0.01 * o.n**-0.25))
+    assert verdicts(THEOREM_9_RATE, matching)["planted"].verdict == "holds"
 
 
 def test_a_dummy_estimator_gets_its_true_slope_and_no_verdict_in_its_favour(measure):

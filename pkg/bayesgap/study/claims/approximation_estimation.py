@@ -82,10 +82,11 @@ def _trade_off(cells: list[Outcome], table: pd.DataFrame) -> Judgement:
 
 
 def _trade_offs(run: Run) -> Iterator[Finding]:
-    for loss, (*_, cells) in _sweeps(run, "radius"):
-        table = _choices(run, "radius", loss, cells)
-        best = table[table.chosen_by_excess].iloc[0]
-        yield best.experiment, best.classifier, _trade_off(cells, table)
+    for loss, sweeps in _sweeps(run, "radius"):
+        for cells in sweeps:
+            table = _choices(run, "radius", loss, cells)
+            best = table[table.chosen_by_excess].iloc[0]
+            yield best.experiment, f"{best.classifier}, n = {best.n}", _trade_off(cells, table)
 
 
 def _choice_table(run: Run) -> Tables:
@@ -122,8 +123,9 @@ def _consistency(series: Series, delta: float) -> Judgement:
         f"from n = {first.n:,} to {last.n:,}, {shrinks} and L − L* from {start.value:.3g} to "
         f"{end.value:.3g} ± {end.error:.2g}"
     )
-    if end.value - start.value > ERRORS * hypot(start.error, end.error) + ROUNDING:
-        return Judgement("violated", evidence)
+    # A rise at a finite n refutes no limit; only an excess above the falling bound does.
+    if end.value - ERRORS * end.error > after.stated:
+        return Judgement("violated", f"{evidence}, above (35)")
     if middle.value - end.value > 3 * hypot(middle.error, end.error) or end.high <= ROUNDING:
         return Judgement("holds", evidence)
     return Judgement("unresolved", f"{evidence}; it is not provably falling at the last step")

@@ -20,6 +20,8 @@ from bayesgap.theory.surrogate import Comparison, NotApplicable, trivial_bound
 
 TOLERANCE = 0.06
 """A rate is a limit, so over a finite range of n a slope may be this far from it."""
+SETTLED = 1024
+"""A slope that starts below this n refutes no limit."""
 WITHOUT_MARGIN = -0.5
 COLUMNS = """
 experiment classifier family loss exponent n_min n_max replicates slope slope_se slope_low
@@ -70,6 +72,8 @@ def _rate(series: Series) -> Judgement:
     if min(outcome.cell.replicates for outcome in used) < FEWEST_REPLICATES:
         return Judgement("unresolved", f"{evidence}; under {FEWEST_REPLICATES} replicates", slack)
     if miss > TOLERANCE + AGREEMENT * slope.error:
+        if used[0].n < SETTLED:
+            return Judgement("unresolved", f"{evidence}; a limit needs n ≥ {SETTLED:,}", slack)
         return Judgement("violated", evidence, slack)
     if max(miss, 2 * slope.error) <= TOLERANCE:
         return Judgement("attained", evidence, slack)

@@ -58,7 +58,8 @@ def _judgement(cells: pd.DataFrame) -> Judgement:
     if isnan((best := cells.sort_values("ratio_se", kind="stable").iloc[0]).ratio):
         return found
     tightness = f"E R_n is {best.ratio:.3f} ± {best.ratio_se:.3f} of the bound at n = {best.n:,}"
-    return replace(found, evidence=f"{found.evidence}; {tightness}")
+    slack = found.slack if found.verdict in ("violated", "attained") else 1 / best.ratio
+    return replace(found, evidence=f"{found.evidence}; {tightness}", slack=slack)
 
 
 def _judge(run: Run) -> Iterator[Finding]:

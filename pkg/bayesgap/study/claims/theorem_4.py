@@ -12,7 +12,7 @@ from pydantic import Field
 
 from bayesgap.distributions import Grid
 from bayesgap.losses import sign
-from bayesgap.study.claims.claim import Claim, Context, Finding, Simulation, Tables
+from bayesgap.study.claims.claim import Claim, Context, Finding, Judgement, Simulation, Tables
 from bayesgap.study.claims.judging import Trial, judge_bound, judge_inequality
 from bayesgap.study.claims.replicated import means_by
 from bayesgap.study.config.model import SampleSize, Settings, Whole
@@ -75,7 +75,13 @@ def _judge(run: Run) -> Iterator[Finding]:
     for loss, votes in run.simulated["theorem-4"]["votes"].query("gamma > 0").groupby("loss"):
         chain = votes[["empirical_risk", "ramp_risk", "margin_error"]].to_numpy()
         cases = "steps of L_n ≤ mean ramp loss ≤ margin error"
-        yield "ramp loss", loss, judge_inequality(chain[:, :2], chain[:, 1:], cases=cases)
+        step = judge_inequality(chain[:, :2], chain[:, 1:], cases=cases)
+        # That one step of the proof is tight does not make the theorem so.
+        yield (
+            "ramp loss",
+            loss,
+            Judgement("holds", step.evidence) if step.verdict == "attained" else step,
+        )
 
         cells = votes.groupby(["n", "gamma"])
         trials = {(n, gamma): _trial(n, gamma, rows, run.delta) for (n, gamma), rows in cells}

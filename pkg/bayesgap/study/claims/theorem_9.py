@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from bayesgap.study.claims.claim import Claim, Finding, Judgement
-from bayesgap.study.claims.judging import Trial, judge_bound
-from bayesgap.study.outcomes import Outcome, Run, Series
+from bayesgap.study.claims.judging import ERRORS, Trial, judge_bound
+from bayesgap.study.claims.siblings import on_one_distribution
+from bayesgap.study.outcomes import ExcessRiskBound, Outcome, Run, Series
 from bayesgap.theory.rates import guaranteed_slope
 from bayesgap.theory.surrogate import NotApplicable, trivial_bound
 
@@ -37,8 +38,10 @@ def _bound(run: Run) -> Iterator[Finding]:
 def _rate(run: Run) -> Iterator[Finding]:
     for series in run.series:
         if len(series.outcomes) > 1:
-            reason = _unmet_hypothesis(series, run.delta)
-            yield *series.names, Judgement("not applicable", reason) if reason else _judge(series)
+            if reason := _unmet_hypothesis(series, run.delta):
+                yield *series.names, Judgement("not applicable", reason)
+            else:
+                yield *series.names, _judge(series, run.delta)
 
 
 def _unmet_hypothesis(series: Series, delta: float) -> str:
@@ -52,7 +55,7 @@ def _unmet_hypothesis(series: Series, delta: float) -> str:
     return ""
 
 
-def _judge(series: Series) -> Judgement:
+def _judge(series: Series, delta: float) -> Judgement:
     slope, used = series.slope("excess_risk"), series.rate_outcomes
     if slope.unresolved:
         return Judgement("unresolved", slope.unresolved)
@@ -74,12 +77,16 @@ def _judge(series: Series) -> Judgement:
     evidence += f"; excess is {level:.3g} ± {level_error:.2g} of 1 − 2L*"
     if slope.low > promised + SLOPE_TOLERANCE:
         # (35) caps the excess and not its slope, so only an excess above the bound refutes it.
+        bound = used[-1].theorem_9(delta)
+        if isinstance(bound, ExcessRiskBound) and last.value - ERRORS * last.error > bound.stated:
+            return Judgement("violated", f"{evidence}; slower, and above (35)", slack)
         return Judgement("unresolved", f"{evidence}; slower than the rate over this range", slack)
     if not level + 3 * level_error < 0.5 - 1e-9:
         return Judgement("unresolved", f"{evidence}, no better than ignoring the data", slack)
     if slope.high > promised + SLOPE_TOLERANCE:
         return Judgement("unresolved", f"{evidence}; the interval is too wide", slack)
-    tight = slope.low >= promised - SLOPE_TOLERANCE
+    # On one fixed distribution, a matching slope is a passing phase and not the rate.
+    tight = slope.low >= promised - SLOPE_TOLERANCE and not on_one_distribution(series)
     return Judgement("attained" if tight else "holds", evidence, slack)
 
 

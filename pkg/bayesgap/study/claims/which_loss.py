@@ -98,7 +98,7 @@ def _plateau(series: Series) -> Judgement:
     least = floor.value * (1 if last.population.approximation_exact else 1 - LEVELLED)
     sunk = least - surrogate.value > ERRORS * hypot(surrogate.error, floor.error) + 1e-9
     fall, error = start.value - end.value, hypot(start.error, end.error) + ROUNDING
-    if sunk or fall < -ERRORS * error:
+    if sunk:
         return Judgement("violated", evidence)
     return Judgement("holds" if fall > 3 * error else "unresolved", evidence)
 

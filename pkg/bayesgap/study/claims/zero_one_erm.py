@@ -130,8 +130,8 @@ def _constants(cells: Sequence[Erm]) -> str:
     known = [c for c in cells if not isnan(c.trivial)]
     C, seen = _proof_constant(known), _largest_constant(known, [mean_of(c.excess) for c in known])
     return (
-        f"C = {C.value:.2f} ± {C.error:.2f} from E R_n, where the mean excess shows "
-        f"{seen.value:.3f} ± {seen.error:.3f}"
+        f"C = {C.value:.3g} ± {C.error:.2g} from E R_n, where the mean excess shows "
+        f"{seen.value:.3g} ± {seen.error:.2g}"
     )
 
 
