@@ -50,19 +50,10 @@ def _logistic(z: Array) -> Array:
 
 
 def _logistic_derivatives(z: Array) -> tuple[Array, Array, Array]:
-    # In place, since at 100,000 margins a fresh array costs as much as the arithmetic on it.
-    tail = np.exp(-np.abs(z))
-    value = np.log1p(tail)
-    value -= np.minimum(z, 0)
-    value *= 1 / LN2
-    share = 1 / (1 + tail)
-    slope = np.maximum(tail, z < 0)  # e^(−z) for z ≥ 0, else 1
-    slope *= share
-    slope *= -1 / LN2
-    tail *= share
-    tail *= share
-    tail *= 1 / LN2
-    return value, slope, tail
+    from bayesgap.losses.logistic_loop import logistic_derivatives  # Numba is slow to import
+
+    value, slope, curvature = logistic_derivatives(np.ravel(z)).reshape(3, *np.shape(z))
+    return value, slope, curvature
 
 
 def _binary_entropy(eta: Array) -> Array:
