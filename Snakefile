@@ -1,4 +1,4 @@
-"""The bayesgap study: `snakemake --cores 8`, or `snakemake --cores 8 --configfile FILE`."""
+# The bayesgap study: `snakemake --cores 8`, or `snakemake --cores 8 --configfile FILE`.
 
 from snakemake.utils import min_version
 

@@ -1,4 +1,4 @@
-"""The stages that compute. A job makes the working files that are missing, then a manifest."""
+# The stages that compute. A job makes the working files that are missing, then a manifest.
 
 
 wildcard_constraints:
@@ -13,9 +13,9 @@ rule generate:
         study.generated,
     log:
         study.log("generate"),
+    priority: 2
     conda:
         study.environment
-    priority: 2
     threads: study.threads
     resources:
         mem_mb=4000,
@@ -34,9 +34,9 @@ rule fit_batch:
         study.manifest("fit"),
     log:
         study.log("fit-{batch}"),
+    priority: 1
     conda:
         study.environment
-    priority: 1
     threads: study.threads
     resources:
         mem_mb=4000,
@@ -82,9 +82,9 @@ rule simulate_batch:
         study.manifest("simulate"),
     log:
         study.log("simulate-{batch}"),
+    priority: 1
     conda:
         study.environment
-    priority: 1
     threads: study.threads
     resources:
         mem_mb=4000,

@@ -1,4 +1,4 @@
-"""The stages that users read: tables, figures and the report."""
+# The stages that users read: tables, figures and the report.
 
 
 rule aggregate:

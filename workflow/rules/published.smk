@@ -1,4 +1,4 @@
-"""The published study in results/published/. These rules run every time they are asked for."""
+# The published study in results/published/. These rules run every time they are asked for.
 
 
 rule paper_figures:
