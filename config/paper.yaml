@@ -109,7 +109,7 @@ experiments:
     classifiers:
       - {family: linear, loss: {sweep: [exponential, logistic]}, radius: 3}
     sample_sizes: [1024]
-    replicates: 1000
+    replicates: 1300
 
   # All six families on one problem. Its features are unbounded, so linear scores have no bound.
   - name: gaussians
@@ -294,7 +294,7 @@ experiments:
       - {family: kernel, loss: logistic, radius: 20, gamma: 0.025}
       - {family: svm, tau: {scale: 0.5, n_power: -1}, gamma: 0.025}
     sample_sizes: [32, 128, 512, 2048]
-    replicates: [30, 30, 20, 6]
+    replicates: [100, 100, 50, 16]
     nodes: 1024
   - name: benchmark-ripley
     distribution: {kind: ripley}
@@ -306,7 +306,7 @@ experiments:
       - {family: kernel, loss: logistic, radius: 10, gamma: 4}
       - {family: svm, tau: {scale: 0.5, n_power: -1}, gamma: 4}
     sample_sizes: [32, 128, 512]
-    replicates: 40
+    replicates: 120
     nodes: 1024
 
 # The claims that run a simulation of their own. docs/claims.md has their settings.

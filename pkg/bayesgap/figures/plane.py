@@ -50,7 +50,7 @@ def plots(results: Results) -> Iterator[Plot]:
 def _draw(sheet: Sheet, rows: pd.DataFrame) -> None:
     fitted, styles = labelled(rows[rows["kind"] == "fitted"])
     count = rows["panel"].nunique()
-    axes = sheet.panels(count, columns=4 if count > 6 else None, aspect=1.0)
+    axes = sheet.panels(count, columns=4 if count > 9 else 3 if count > 6 else None, aspect=1.0)
     for ax, (panel, own) in zip(axes, rows.groupby("panel"), strict=True):
         _draw_problem(sheet, ax, own)
         for index, (label, line) in enumerate(

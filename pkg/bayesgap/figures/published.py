@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesgap.figures.kit import EXCESS_RISK, GREY, INK, Plot, Sheet, Style, literal, series_style
+from bayesgap.figures.kit import EXCESS_RISK, GREY, INK, Plot, Sheet, Style, literal, styles_of
 from bayesgap.figures.kit.cells import labelled, pages, shown
 from bayesgap.study.results import Results
 
@@ -19,7 +19,7 @@ REFERENCE: dict[str, Any] = {"marker": "_", "markersize": 14, "color": INK, "lin
 
 def plots(results: Results) -> Iterator[Plot]:
     if "efron" in results:
-        table = results["efron"]
+        table = _with_looks(results, "efron")
         # An experiment with both classifiers tells more than a logistic fit made for another end.
         both = table[table["quantity"] == "efficiency"]["experiment"]
         table = table[table["experiment"].isin(both)] if len(both) else table
@@ -31,7 +31,7 @@ def plots(results: Results) -> Iterator[Plot]:
         names = tuple(rows["experiment"].unique())
         yield Plot("efron", "Efron's constants", caption, rows, _draw_efron, experiments=names)
     if "long_servedio" in results:
-        table = results["long_servedio"]
+        table = _with_looks(results, "long_servedio")
         caption = (
             "Long and Servedio's problem at the largest $n$. Left: the mean risk, with two "
             "standard errors, beside that of the population minimiser; the dotted line is $L^*$. "
@@ -55,9 +55,19 @@ def plots(results: Results) -> Iterator[Plot]:
             )
 
 
+def _with_looks(results: Results, table: str) -> pd.DataFrame:
+    """With each classifier's family and loss, which a ratio of two classifiers does not have."""
+    looks = results["summary"][["experiment", "classifier", "family", "loss"]].drop_duplicates()
+    return results[table].merge(looks, how="left")
+
+
+def _styles(rows: pd.DataFrame) -> dict[str, Style]:
+    return dict.fromkeys(rows["classifier"], Style(GREY)) | styles_of(rows.dropna(subset="family"))
+
+
 def _draw_efron(sheet: Sheet, rows: pd.DataFrame) -> None:
     axes = sheet.panels(rows["quantity"].nunique(), aspect=1.1)
-    styles = {name: series_style(i) for i, name in enumerate(rows["classifier"].unique())}
+    styles = _styles(rows)
     for ax, (quantity, panel) in zip(axes, rows.groupby("quantity", sort=False), strict=True):
         for name, own in panel.groupby("classifier"):
             x, y, reach = own["distance"], own["ours"], 2 * own["ours_se"]
@@ -72,11 +82,14 @@ def _draw_efron(sheet: Sheet, rows: pd.DataFrame) -> None:
 def _draw_noise(sheet: Sheet, rows: pd.DataFrame) -> None:
     names = sorted(rows["classifier"].unique())
     axes = sheet.panels(rows["quantity"].nunique(), sharey=True, aspect=0.5 + len(names) / 40)
+    styles = _styles(rows)
+    sheet.key("ours", **Style(GREY).points)
     upright: dict[str, Any] = REFERENCE | {"marker": "|"}
     for ax, (quantity, own) in zip(axes, rows.groupby("quantity", sort=False), strict=True):
         place = np.searchsorted(names, own["classifier"])
         ax.plot(own["reference"], place, label="reference", **upright)
-        ax.errorbar(own["ours"], place, xerr=2 * own["ours_se"], label="ours", **Style(GREY).points)
+        for row, y in zip(own.itertuples(), place, strict=True):
+            ax.errorbar(row.ours, y, xerr=2 * row.ours_se, **styles[row.classifier].points)
         if quantity == "risk":
             ax.axvline(own["bayes_risk"].iloc[0], color=INK, linestyle=":", linewidth=0.8)
         ax.set_yticks(range(len(names)), [literal(name[:30]) for name in names])
