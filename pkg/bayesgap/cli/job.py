@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from bayesgap.cli.messages import explained
 from bayesgap.errors import InputError
 from bayesgap.study import store
-from bayesgap.study.process import ONE_THREAD, collect_rarely, end_with
+from bayesgap.study.process import ONE_THREAD, collect_as_usual, collect_rarely, end_with
 from bayesgap.study.stamps import remove_stamps, write_stamp
 
 if TYPE_CHECKING:
@@ -76,6 +76,7 @@ def _measure(plan: "Plan", stage: str, index: int, job: "Job") -> None:
     elif stage == "simulate":
         from bayesgap.study.stages.simulate import simulate
 
+        collect_as_usual()
         for request in plan.simulation_batches[index]:
             simulate(request, plan.config.seed, job)
     else:

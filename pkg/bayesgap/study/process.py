@@ -9,11 +9,19 @@ ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 """A threaded BLAS sums in an order that depends on the number of threads."""
+_USUAL = gc.get_threshold()
 
 
 def collect_rarely() -> None:
     """At its usual pace, the cycle collector takes a fifth of the time that imports do."""
     gc.set_threshold(200_000)
+
+
+def collect_as_usual() -> None:
+    """Once the imports are done, since a cycle may hold a whole sample."""
+    if gc.get_threshold() != _USUAL:
+        gc.freeze()
+        gc.set_threshold(*_USUAL)
 
 
 def end_with(parent: int) -> None:

@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 
 import pytest
 
@@ -85,3 +87,19 @@ def test_a_run_says_which_cells_miss_the_target_error(aggregated):
     needed = 12 * (cell.excess_risk_se / cell.excess_risk / 0.01) ** 2
     assert needed <= cell.replicates_needed < needed + 1
     assert f"needs about {cell.replicates_needed:,.0f}" in closing_summary(results)
+
+
+def test_no_sample_outlives_its_replicate(measure, before_each_fit):
+    samples, alive = [], []
+
+    def count(X, y):
+        alive.append(sum(sample() is not None for sample in samples))
+        samples.append(weakref.ref(X))
+
+    before_each_fit(count)
+    gc.disable()
+    try:
+        measure(experiments=[EXPERIMENT])
+    finally:
+        gc.enable()
+    assert alive == [0] * 12

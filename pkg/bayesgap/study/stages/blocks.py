@@ -10,6 +10,7 @@ from typing import Any
 from bayesgap.study import store
 from bayesgap.study.cells import Cell
 from bayesgap.study.plugins import cause
+from bayesgap.study.process import collect_as_usual
 from bayesgap.study.stages.isolation import Workers
 from bayesgap.study.store import Store
 
@@ -69,6 +70,7 @@ def fill(
     )
     saved = time.monotonic()
     for made, (offset, files) in zip(results, tasks, strict=True):
+        collect_as_usual()
         for file, record in zip(files, made, strict=True):
             records[file].append(record)
         if offset == tasks[-1][0] or time.monotonic() - saved > CHECKPOINT_SECONDS:

@@ -10,8 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import cloudpickle
 import numpy as np
 
+from bayesgap._types import Array
 from bayesgap.errors import InputError
 from bayesgap.study.cells import Cell, Samples
 from bayesgap.study.plugins import cause
@@ -35,11 +37,27 @@ class Fit:
     warnings: str = ""
 
     def model(self, sample: "Sample") -> Any:
-        class Unpickler(pickle.Unpickler):
-            def persistent_load(self, _: object) -> Any:
-                return sample.X
+        return _Unpickler(self.pickled, sample.X).load()
 
-        return Unpickler(io.BytesIO(self.pickled)).load()
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, pickled: bytes, X: Array) -> None:
+        super().__init__(io.BytesIO(pickled))
+        self.X = X
+
+    def persistent_load(self, _: object) -> Array:
+        return self.X
+
+
+class _Pickler(cloudpickle.Pickler):  # since a user's model may hold a lambda
+    """Leaves out the sample's features, which the seeds give back."""
+
+    def __init__(self, file: io.BytesIO, X: Array) -> None:
+        super().__init__(file, protocol=5)
+        self.X = X
+
+    def persistent_id(self, value: object) -> str | None:
+        return "X" if value is self.X else None
 
 
 def fit_block(block: Block, job: Job) -> dict[Path, list[Fit]]:
@@ -105,21 +123,19 @@ def estimator_seed(cell: Cell, replicate: int) -> int:
 def _fit_family(cell: Cell, sample: "Sample") -> Fit:
     try:
         model = cell.method.build().fit(sample.X, sample.y, sample_weight=sample.counts)
-        return Fit(_pickled(model, sample, pickle.Pickler))
+        return Fit(_pickled(model, sample))
     except Exception as error:
         return Fit(failure=failure(error))
 
 
 def _fit_estimator(cell: Cell, replicate: int) -> Fit:
-    from cloudpickle import Pickler  # a user's model may hold a lambda
-
     sample, seed = cell.samples.draw(replicate), estimator_seed(cell, replicate)
     with seeded_and_watched(seed) as warned:
         try:
             model = cell.method.build()
             _seed_parts(model, seed)
             _fit_on(model, sample, seed)
-            fit = Fit(_pickled(model, sample, Pickler))
+            fit = Fit(_pickled(model, sample))
         except (Exception, SystemExit) as error:
             fit = Fit(failure=failure(error))
     return replace(fit, warnings=" | ".join(warned))
@@ -151,11 +167,7 @@ def _by_weights(model: Any, n: int, dimension: int) -> bool:
     return n * dimension > MAX_EXPANDED_NUMBERS and has_fit_parameter(model, "sample_weight")
 
 
-def _pickled(model: Any, sample: "Sample", base: Any) -> bytes:
-    class Pickler(base):
-        def persistent_id(self, value: object) -> str | None:
-            return "X" if value is sample.X else None
-
+def _pickled(model: Any, sample: "Sample") -> bytes:
     file = io.BytesIO()
-    Pickler(file, protocol=5).dump(model)
+    _Pickler(file, sample.X).dump(model)
     return file.getvalue()

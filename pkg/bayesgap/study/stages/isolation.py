@@ -8,7 +8,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from bayesgap.study.cells import Cell
-from bayesgap.study.process import ONE_THREAD, collect_rarely, end_with
+from bayesgap.study.process import ONE_THREAD, end_with
 
 Result = TypeVar("Result")
 
@@ -90,5 +90,4 @@ def _prepare(cell: Cell) -> None:
 
 def _follow(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    collect_rarely()
     end_with(parent)
