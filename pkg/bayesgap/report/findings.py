@@ -61,14 +61,15 @@ def _rates(results: Results) -> Iterator[str]:
     for promised, rows in attained.groupby("guaranteed"):
         for name, said in _by_experiment(rows, _slope):
             yield f"On {name}, Theorem 9's slope of ${promised:.3g}$ is attained: {said}."
-    if len(faster):
-        ends = dict.fromkeys(f"${slope:.2f}$" for slope in (faster.slope.max(), faster.slope.min()))
+    if attained.empty or len(faster) < 2:
+        others = rates[~rates.experiment.isin(attained.experiment)]
+        yield from (f"On {e}, the slope is {said}." for e, said in _by_experiment(others, _slope))
+    else:
         yield (
             f"In {len(faster)} cases with $f^*$ in the class, the guarantee holds without being "
-            f"shown tight, with slopes of {' to '.join(ends)}."
+            f"shown tight, with slopes from ${faster.slope.max():.2f}$ to "
+            f"${faster.slope.min():.2f}$."
         )
-    if attained.empty and faster.empty:
-        yield from (f"On {e}, the slope is {said}." for e, said in _by_experiment(rates, _slope))
 
 
 def _slack(results: Results) -> Iterator[str]:
