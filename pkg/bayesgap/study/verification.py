@@ -53,7 +53,7 @@ def verify(folder: Path, workers: int) -> str:
 def _refuse(folder: Path, faults: list[str]) -> None:
     if faults:
         shown = "\n  ".join(faults[:10])
-        raise InputError(f"{folder} does not verify, in {len(faults)} places:\n  {shown}")
+        raise InputError(f"{folder} does not verify. Faults found: {len(faults)}.\n  {shown}")
 
 
 def _altered(results: Results, folder: Path) -> Iterator[str]:
