@@ -16,6 +16,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from bayesgap.figures.kit.text import drawable, has_formula, wrapped
 from bayesgap.figures.kit.ticks import make_room_for_zero, set_log_ticks, shade_zero_band
@@ -25,6 +26,8 @@ MARGIN = 0.04
 LEADING = 1.25 / 72
 """The height of a line, for each point of type."""
 LINE_SPACING = 1.15
+STEPS = 999_983
+"""Panels' corners are rounded to this many steps: a prime, so that none falls on a halfway."""
 LABEL_EMS = 3.5
 """What the other axis's labels take of a panel's cell."""
 _UNLABELLED = re.compile(r"|_(child|container)\d+|_nolegend_")
@@ -50,6 +53,9 @@ def finish(
     figure.set_figheight(height)
     area = (0, below / height, 1, 1 - below / height)
     ConstrainedLayoutEngine(w_pad=MARGIN, h_pad=MARGIN, rect=area).execute(figure)
+    # The layout's last bits vary from run to run, which is enough to move a tick by a pixel.
+    for ax in figure.axes:
+        ax.set_position(Bbox(np.round(ax.get_position(original=True).get_points() * STEPS) / STEPS))
 
 
 @np.errstate(over="ignore")
